@@ -1,0 +1,54 @@
+/* Errors and images, which every other header uses. */
+#ifndef NACRE_COMMON_H
+#define NACRE_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define NACRE_API extern "C" __attribute__((visibility("default")))
+#else
+#define NACRE_API __attribute__((visibility("default")))
+#endif
+
+typedef enum nacre_status {
+    NACRE_OK,
+    NACRE_ERROR_ARGUMENT,    /* a name, value or option that the caller gave is wrong */
+    NACRE_ERROR_SHADER,      /* the effect does not compile, or one of its loops does not end */
+    NACRE_ERROR_INPUT,       /* a file is missing, unreadable or corrupt */
+    NACRE_ERROR_OUTPUT,      /* a file cannot be written */
+    NACRE_ERROR_LIMIT,       /* past a stated limit */
+    NACRE_ERROR_UNSUPPORTED, /* this build or this machine cannot do it */
+    NACRE_ERROR_SYSTEM,      /* out of memory, or the operating system refused */
+    NACRE_ERROR_CANCELLED,
+} nacre_status;
+
+/* A function that can fail returns false or NULL and fills the caller's nacre_error, which may be NULL. */
+typedef struct nacre_error {
+    nacre_status status;
+    char message[2048]; /* UTF-8, for a person to read; may have several lines, and ends with no newline */
+} nacre_error;
+
+/* Four channels in the order R, G, B, A and the machine's byte order, with straight alpha. */
+typedef enum nacre_format {
+    NACRE_RGBA8,
+    NACRE_RGBA16,
+    NACRE_RGBA32F,
+} nacre_format;
+
+/* A view of pixels that somebody else owns, top row first. */
+typedef struct nacre_image {
+    void *pixels;
+    int width, height;
+    ptrdiff_t stride; /* bytes from a row to the one below it; may be negative; 0: no gap between rows */
+    nacre_format format;
+} nacre_image;
+
+/* The size of one pixel, in bytes. */
+NACRE_API size_t nacre_format_size(nacre_format format);
+
+/* The library's version, as "major.minor.patch". */
+NACRE_API const char *nacre_version(void);
+
+#endif

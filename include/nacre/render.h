@@ -1,0 +1,63 @@
+/* A renderer draws the frames of one effect.
+ *
+ * One thread at a time may use a renderer, apart from nacre_renderer_cancel(). Separate renderers share nothing. */
+#ifndef NACRE_RENDER_H
+#define NACRE_RENDER_H
+
+#include <nacre/timeline.h>
+
+typedef struct nacre_renderer nacre_renderer;
+
+typedef enum nacre_backend {
+    NACRE_BACKEND_CPU,
+    NACRE_BACKEND_GPU,  /* any OpenGL driver */
+    NACRE_BACKEND_AUTO, /* a hardware GPU where there is one, else the CPU */
+} nacre_backend;
+
+/* Zero is the default for every field. */
+typedef struct nacre_renderer_options {
+    nacre_backend backend;
+    int threads;     /* default: the cores that the process may use */
+    const char *isa; /* "avx512", "avx2", "neon" or "baseline"; default: the best that this CPU has */
+    bool keep_alpha; /* keep the shader's alpha where its dialect would force it to 1 */
+    bool live;       /* parameters will change at any moment: never stop to compile again */
+    /* Steers the CPU compiler, for tests and measurements; never changes a pixel. See docs/architecture.md. */
+    const char *tuning;
+} nacre_renderer_options;
+
+/* Which frame to draw. Zero is the default for every field. */
+typedef struct nacre_frame {
+    const nacre_timeline *timeline; /* default: every parameter at its default */
+    double time;                    /* seconds */
+    double fps;                     /* numbers the frames, and paces the history of feedback; default 30 */
+    double duration;                /* of the whole output: a transition's progress is time / duration; default 5 */
+    int width, height;              /* of the whole picture; default: the target's */
+    int x, y;                       /* where the target's top left pixel lies in the whole picture */
+    double pointer[2];              /* in pixels from the top left */
+    bool has_pointer;
+} nacre_frame;
+
+/* `options` may be NULL. */
+NACRE_API nacre_renderer *nacre_renderer_create(const nacre_effect *effect, const nacre_renderer_options *options,
+                                                nacre_error *error);
+NACRE_API void nacre_renderer_free(nacre_renderer *renderer);
+
+/* What draws the frames, for a person to read: "cpu (avx2, 2 threads)". The renderer owns the text. */
+NACRE_API const char *nacre_renderer_name(const nacre_renderer *renderer);
+
+/* Gives the effect an image. The pixels are borrowed, and must stay as they are, until the input is set again or the
+ * renderer is freed. */
+NACRE_API bool nacre_renderer_set_input(nacre_renderer *renderer, const char *name, const nacre_image *image,
+                                        nacre_error *error);
+NACRE_API bool nacre_renderer_set_sampler(nacre_renderer *renderer, const char *name, nacre_sampler sampler,
+                                          nacre_error *error);
+
+/* Draws one frame, or the part of it that `target` covers. The first call compiles the effect for this machine. */
+NACRE_API bool nacre_render(nacre_renderer *renderer, const nacre_frame *frame, const nacre_image *target,
+                            nacre_error *error);
+
+/* Makes the running nacre_render(), or else the next one, fail promptly with NACRE_ERROR_CANCELLED. Safe from any
+ * thread and from a signal handler. */
+NACRE_API void nacre_renderer_cancel(nacre_renderer *renderer);
+
+#endif

@@ -1,0 +1,67 @@
+project(
+  'nacre',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DNACRE_VERSION="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off',
+  '-fvisibility=hidden',
+  '-Wshadow',
+  '-Wmissing-prototypes',
+  '-Wvla',
+  language: 'c',
+)
+
+public_include = include_directories('include')
+private_include = include_directories('include', 'src')
+jansson = dependency('jansson')
+threads = dependency('threads')
+maths = cc.find_library('m')
+
+# Each folder adds its part of the library, and its helper program if it has one.
+library_sources = []
+library_dependencies = []
+library_arguments = []
+helpers = {}
+
+subdir('src/base')
+subdir('src/effect')
+subdir('src/cpu')
+subdir('src/render')
+subdir('src/media')
+
+# The library's objects, which tests of its internals link as well.
+internals = static_library(
+  'nacre-internals',
+  library_sources,
+  c_args: library_arguments,
+  dependencies: [base, library_dependencies],
+  pic: true,
+)
+internals_dependency = declare_dependency(link_with: internals, dependencies: [base, library_dependencies])
+
+libnacre = shared_library(
+  'nacre',
+  link_whole: [internals, base_library],
+  dependencies: [base_dependencies, library_dependencies],
+  version: meson.project_version(),
+  install: true,
+)
+nacre_dependency = declare_dependency(link_with: libnacre, include_directories: public_include)
+install_subdir('include/nacre', install_dir: get_option('includedir'))
+
+# Declared here, so that they are built beside the library.
+helper_programs = []
+foreach name, parts : helpers
+  helper_programs += executable(name, install: true, install_dir: get_option('libdir') / 'nacre', kwargs: parts)
+endforeach
+
+subdir('cli')
+subdir('tests')
