@@ -24,6 +24,7 @@ private_include = include_directories('include', 'src')
 jansson = dependency('jansson')
 threads = dependency('threads')
 maths = cc.find_library('m')
+embed = find_program('tools/embed.py')
 
 # Each folder adds its part of the library, and its helper program if it has one.
 library_sources = []
@@ -32,6 +33,7 @@ library_arguments = []
 helpers = {}
 
 subdir('src/base')
+subdir('effects')
 subdir('src/effect')
 subdir('src/cpu')
 subdir('src/render')

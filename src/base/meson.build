@@ -1,7 +1,7 @@
 base_dependencies = [jansson, threads, maths]
 base_library = static_library(
   'nacre-base',
-  files('arena.c', 'error.c', 'image.c', 'version.c'),
+  files('arena.c', 'embedded.c', 'error.c', 'image.c', 'version.c'),
   include_directories: private_include,
   dependencies: base_dependencies,
   pic: true,

@@ -1,0 +1,15 @@
+# The built-in effects, in the order of `nacre list`.
+effect_files = files()
+# What any shader can read with `#include <nacre/NAME>`.
+effect_include_files = files()
+
+builtin_effects = custom_target(
+  input: effect_files,
+  output: 'builtin_effects.c',
+  command: [embed, 'builtin_effects', '@OUTPUT@', effect_files],
+)
+builtin_includes = custom_target(
+  input: effect_include_files,
+  output: 'builtin_includes.c',
+  command: [embed, 'builtin_includes', '@OUTPUT@', effect_include_files],
+)
