@@ -15,3 +15,17 @@ script_environment = {
 foreach name : script_tests
   test(name, python, args: ['-m', 'unittest', name], workdir: meson.current_source_dir(), env: script_environment, timeout: 300)
 endforeach
+
+# Tests of the library: each name is a cmocka program, NAME_test.c.
+library_tests = [
+  'helper',
+]
+check = declare_dependency(
+  link_with: static_library('check', 'check.c', include_directories: public_include, dependencies: cmocka),
+  dependencies: [cmocka, internals_dependency],
+)
+echo_helper = executable('echo-helper', 'echo_helper.c', dependencies: base)
+foreach name : library_tests
+  program = executable(name + '-test', name + '_test.c', dependencies: check)
+  test(name, program, depends: [echo_helper, helper_programs], env: script_environment, timeout: 300)
+endforeach

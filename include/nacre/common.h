@@ -48,6 +48,11 @@ typedef struct nacre_image {
 /* The size of one pixel, in bytes. */
 NACRE_API size_t nacre_format_size(nacre_format format);
 
+/* Finds `name` among `names`, which ends with NULL, so that a program can word its own lookups as the library does.
+ * The error is "unknown <noun> 'name'", with the nearest valid name or else a list of them. */
+NACRE_API bool nacre_find_name(const char *const *names, const char *noun, const char *name, size_t *index,
+                               nacre_error *error);
+
 /* The library's version, as "major.minor.patch". */
 NACRE_API const char *nacre_version(void);
 

@@ -3,18 +3,9 @@
 #ifndef NACRE_BASE_HELPER_H
 #define NACRE_BASE_HELPER_H
 
-#include <jansson.h>
-#include <nacre/common.h>
+#include "base/message.h"
+
 #include <stdatomic.h>
-
-/* A JSON object, and bytes that it may refer to by offset. Owns both; `bytes` comes from malloc(). */
-typedef struct message {
-    json_t *json;
-    void *bytes;
-    size_t size;
-} message;
-
-void message_free(message *unwanted);
 
 typedef struct helper_options {
     const char *program; /* "nacre-front" or "nacre-jit", found relative to the library */
@@ -22,12 +13,16 @@ typedef struct helper_options {
     /* Whether a cached reply still holds, where it depends on more than the request. May be NULL. */
     bool (*is_fresh)(const message *reply);
     const atomic_bool *cancelled; /* may be NULL */
+    int seconds;                  /* of processor time; default LIMIT_COMPILE_SECONDS */
+    int megabytes;                /* of resident memory; default LIMIT_COMPILE_MEGABYTES */
 } helper_options;
 
-/* The library's side: answers from the cache, or else runs the helper. */
+/* The library's side: answers from the cache, or else runs the helper. Failures are never cached.
+ * The bytes of a message that has been received are followed by a zero, which `size` does not count. */
 bool helper_call(const helper_options *options, const message *request, message *reply, nacre_error *error);
 
-/* The helper's side: the whole of its main(). Runs `answer` under the limits, on a stack deep enough for recursion. */
+/* The helper's side: the whole of its main(). Runs `answer` under the limits, on a stack deep enough for recursion,
+ * and ends the process without running destructors. What a helper prints is shown only if it crashes. */
 int helper_serve(bool (*answer)(const message *request, message *reply, nacre_error *error));
 
 #endif

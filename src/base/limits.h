@@ -7,6 +7,11 @@ enum {
     LIMIT_IMAGE_SLOTS = 32,     /* images that one pass reads */
     LIMIT_THREADS = 1024,
 
+    LIMIT_COMPILE_SECONDS = 20,      /* of processor time, for one run of a helper */
+    LIMIT_COMPILE_MEGABYTES = 2048,  /* of memory, likewise */
+    LIMIT_MESSAGE_BYTES = 256 << 20, /* to or from a helper */
+    LIMIT_CACHE_BYTES = 256 << 20,
+
     LIMIT_INLINED_OPERATIONS = 4000000, /* scalar operations and variable accesses, after every call is inlined */
     LIMIT_ARRAY_WORDS = 65536,          /* 32-bit words in one variable */
     LIMIT_CONTROL_DEPTH = 1000,         /* branches, loops and calls inside one another */

@@ -1,7 +1,21 @@
-base_dependencies = [jansson, threads, maths]
+base_dependencies = [jansson, threads, maths, dependency('libxxhash')]
 base_library = static_library(
   'nacre-base',
-  files('arena.c', 'embedded.c', 'error.c', 'image.c', 'version.c'),
+  files(
+    'arena.c',
+    'cache.c',
+    'channel.c',
+    'embedded.c',
+    'error.c',
+    'file.c',
+    'helper.c',
+    'image.c',
+    'message.c',
+    'process.c',
+    'serve.c',
+    'suggest.c',
+    'version.c',
+  ),
   include_directories: private_include,
   dependencies: base_dependencies,
   pic: true,

@@ -1,0 +1,16 @@
+#ifndef NACRE_BASE_FILE_H
+#define NACRE_BASE_FILE_H
+
+#include <nacre/common.h>
+#include <sys/types.h>
+
+typedef struct file_contents {
+    char *bytes; /* from malloc(), and followed by a zero that `size` does not count */
+    size_t size;
+    uid_t owner;
+} file_contents;
+
+/* Reads a whole regular file of at most `limit` bytes. Never waits on a pipe or a device. */
+bool file_read(const char *path, size_t limit, file_contents *contents, nacre_error *error);
+
+#endif
