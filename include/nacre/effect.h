@@ -39,6 +39,7 @@ typedef struct nacre_parameter {
     const double *minimum, *maximum; /* the same, or NULL where the effect gives none */
     const nacre_choice *choices;
     size_t choice_count;
+    bool is_progress; /* unless it is set or tweened, it runs from 0 to 1 over the output */
 } nacre_parameter;
 
 typedef enum nacre_filter {
@@ -71,7 +72,9 @@ typedef struct nacre_input {
     const char *name;
     nacre_shape shape;
     nacre_sampler sampler;
-    bool optional; /* the effect renders without it */
+    bool optional;    /* the effect renders without it */
+    bool sound;       /* it is meant for nacre_renderer_set_sound() */
+    const char *file; /* a picture that the effect names for it, which the caller should decode and give; or NULL */
 } nacre_input;
 
 typedef struct nacre_effect_info {
@@ -85,13 +88,21 @@ typedef struct nacre_effect_info {
     const char *const *files; /* every file that the effect was read from */
     size_t file_count;
     size_t pass_count;
-    bool feedback; /* a frame depends on the frames before it */
+    bool feedback;    /* a frame depends on the frames before it */
+    bool hears_sound; /* one of its inputs is meant for sound */
 } nacre_effect_info;
 
 /* Loads a built-in effect by name, or else a file. `options` may be NULL. */
 NACRE_API nacre_effect *nacre_effect_load(const char *name, const nacre_effect_options *options, nacre_error *error);
 NACRE_API void nacre_effect_free(nacre_effect *effect);
 NACRE_API const nacre_effect_info *nacre_effect_describe(const nacre_effect *effect);
+
+/* The index of a parameter. An unknown name fails with the nearest valid one. */
+NACRE_API bool nacre_effect_find_parameter(const nacre_effect *effect, const char *name, size_t *index,
+                                           nacre_error *error);
+
+/* Reads "#00bdf2" (or 3, 4 or 8 digits), "0,0.7,0.9" (or four numbers), or a basic CSS name such as "white". */
+NACRE_API bool nacre_color_parse(const char *text, double rgba[4], nacre_error *error);
 
 /* The name of a built-in effect, or NULL past the last. */
 NACRE_API const char *nacre_builtin_name(size_t index);

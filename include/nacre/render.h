@@ -25,6 +25,14 @@ typedef struct nacre_renderer_options {
     const char *tuning;
 } nacre_renderer_options;
 
+typedef enum nacre_button {
+    NACRE_BUTTON_AT_POINTER, /* held wherever the pointer is, if there is one; `press` and `drag` are not read */
+    NACRE_BUTTON_UNTOUCHED,  /* never pressed so far; likewise */
+    NACRE_BUTTON_PRESSED,    /* went down in this frame */
+    NACRE_BUTTON_HELD,
+    NACRE_BUTTON_RELEASED,
+} nacre_button;
+
 /* Which frame to draw. Zero is the default for every field. */
 typedef struct nacre_frame {
     const nacre_timeline *timeline; /* default: every parameter at its default */
@@ -35,6 +43,14 @@ typedef struct nacre_frame {
     int x, y;                       /* where the target's top left pixel lies in the whole picture */
     double pointer[2];              /* in pixels from the top left */
     bool has_pointer;
+    nacre_button button;
+    double press[2], drag[2]; /* where the button last went down, and where the pointer last was with it down */
+    int samples;              /* points in each pixel, which are averaged; default 1 */
+    /* Makes the stretch of `loop_length` seconds from `loop_start` seamless: its first third fades in from what would
+     * have followed its end. Default: no loop. */
+    double loop_start, loop_length;
+    /* For a player: feedback moves on by one step whenever `time` does, rather than making up for missed frames. */
+    bool realtime;
 } nacre_frame;
 
 /* `options` may be NULL. */
@@ -52,7 +68,20 @@ NACRE_API bool nacre_renderer_set_input(nacre_renderer *renderer, const char *na
 NACRE_API bool nacre_renderer_set_sampler(nacre_renderer *renderer, const char *name, nacre_sampler sampler,
                                           nacre_error *error);
 
-/* Draws one frame, or the part of it that `target` covers. The first call compiles the effect for this machine. */
+enum { NACRE_SOUND_RATE = 48000, NACRE_SOUND_FRAMES = 2048 };
+
+/* Turns sound into the spectrum and wave that the effect reads. `stereo` holds `frames` pairs of samples at
+ * NACRE_SOUND_RATE that end where the picture's frame ends: NACRE_SOUND_FRAMES of them, or all since the frame before
+ * if that is more. They are not kept. Without a `name`, feeds every input that is meant for sound; any other input
+ * that is named gets Shadertoy's layout. */
+NACRE_API bool nacre_renderer_set_sound(nacre_renderer *renderer, const char *name, const float *stereo, size_t frames,
+                                        nacre_error *error);
+
+/* Draws one frame, or the part of it that `target` covers. The first call compiles the effect for this machine.
+ *
+ * An effect with feedback has its frames at whole multiples of 1 / fps. Those before the one asked for are drawn first,
+ * with the inputs as they are now, unless this renderer has just drawn them. Where the inputs change from frame to
+ * frame, go through the earlier frames yourself, with a NULL `target` and the size in `frame`. */
 NACRE_API bool nacre_render(nacre_renderer *renderer, const nacre_frame *frame, const nacre_image *target,
                             nacre_error *error);
 

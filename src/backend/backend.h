@@ -44,7 +44,10 @@ typedef struct draw {
     const image_slot *slots;
     size_t slot_count;
     int width, height; /* of the whole frame */
-    bool opaque;       /* force alpha to 1 */
+    /* How far right of its centre, and how far towards greater y, each pixel is shaded; within half a pixel. It moves
+     * the fragment coordinate and the interpolated inputs alike. */
+    float sample_offset[2];
+    bool opaque; /* force alpha to 1 */
     /* Where the pixels go: a whole surface that is in none of the slots, or else the part of the frame at x, y from
      * the top left that `image` covers. */
     surface *target;
