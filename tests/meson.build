@@ -29,3 +29,10 @@ foreach name : library_tests
   program = executable(name + '-test', name + '_test.c', dependencies: check)
   test(name, program, depends: [echo_helper, helper_programs], env: script_environment, timeout: 300)
 endforeach
+
+# Mesa's llvmpipe behind a small program, for the tests and benchmarks that compare Nacre with it.
+executable(
+  'llvmpipe-reference',
+  'reference/reference.c',
+  dependencies: [jansson, dependency('epoxy', required: get_option('tests'), disabler: true)],
+)

@@ -1,0 +1,145 @@
+"""Times Nacre beside Mesa's llvmpipe, on the same shader sources and with as many threads."""
+
+import argparse
+import ctypes
+import functools
+import os
+import random
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import library
+import support
+from bench.measure import Bench, comparison_row, comparison_table, median_ms, row, summary_row, table
+from conformance import sets
+from reference import Mesa
+from reference.dialects import Unsupported
+from reference.scene import Scene, picture
+from support import Argument
+
+FULL_HD = (1920, 1080)
+HD = (1280, 720)
+WORST = 8
+
+
+def shader_scenes() -> list[Scene]:
+    images, samplers = {"iChannel0": picture("fractal", FULL_HD)}, {"iChannel0": ("linear", "clamp")}
+    paths = sorted(Path(__file__).with_name("shaders").glob("*.frag"))
+    return [Scene(path, FULL_HD, 1, images=images, samplers=samplers) for path in paths]
+
+
+def effect_scene(name: str, size: tuple[int, int] = FULL_HD) -> Scene:
+    images = {"image": picture("fractal", size)} if name == "shatter" else {}
+    return Scene(support.ROOT / "effects" / f"{name}.fs", size, 1, images=images)
+
+
+def shaders(bench: Bench, *options: Argument) -> None:
+    comparison_table(" ".join(map(str, ["bench/shaders at 1920x1080", *options])))
+    results = []
+    for scene in bench.chosen(shader_scenes()):
+        results.append(bench.compare(scene, 8, *options))
+        comparison_row(results[-1])
+    summary_row(results)
+
+
+def real_set(bench: Bench, name: str, scenes: list[Scene], count: int | None, every_row: bool) -> None:
+    """Takes shaders in the order given until `count` have run on both."""
+    results, left_out = [], []
+    for scene in bench.chosen(scenes):
+        try:
+            results.append(bench.compare(scene, 10))
+        except Unsupported:
+            continue
+        except support.CommandFailed:
+            left_out.append(scene.name)
+        if len(results) == count:
+            break
+    results.sort(key=lambda result: result.speed)
+    comparison_table(f"{name} at 1280x720" + ("" if every_row else f": the {WORST} worst"))
+    for result in results if every_row else results[:WORST]:
+        comparison_row(result)
+    summary_row(results)
+    print(f"\nSlower than llvmpipe: {sum(result.speed < 1 for result in results)}.", end=" ")
+    print(f"Failed to run: {', '.join(left_out) or 'none'}.")
+
+
+def effects(bench: Bench) -> None:
+    table("Built-in effects at 1920x1080", "Effect", "Frames/s", "With sine hash", "llvmpipe", "Ratio")
+    for scene in bench.chosen(map(effect_scene, ("shatter", "warp", "portal", "noise"))):
+        result, sine = bench.compare(scene, 8), bench.nacre(scene, 8, "--set", "hash=sine")
+        rates = (1000 / timing.frame_ms for timing in (result.ours, sine, result.theirs))
+        row(scene.name, *rates, f"{result.speed:.2f}x")
+
+
+def start(_: Bench) -> None:
+    table("A whole run to a 256x256 PNG, with a warm cache", "Effect", "Nacre ms", "ffmpeg ms", "Nacre / ffmpeg")
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "a.png")
+        source = ("-f", "lavfi", "-i", "testsrc=s=256x256", "-frames:v", "1")
+        ours = median_ms(lambda: support.nacre("render", "portal", "-s", "256x256", "-o", output), 11)
+        theirs = median_ms(lambda: support.run("ffmpeg", "-v", "error", "-y", *source, output), 11)
+    row("portal", ours, theirs, f"{ours / theirs:.2f}")
+
+
+def noise(_: Bench) -> None:
+    table("One octave of `noise` into 512x512 RGBA floats, through the C API on one thread", "Kind", "Mpoints/s")
+    pixels = ctypes.create_string_buffer(512 * 512 * 16)
+    target = library.Image(ctypes.addressof(pixels), 512, 512, 0, library.RGBA32F)
+    for kind in ("value", "gradient", "simplex", "cellular"):
+        with library.load("noise", threads=1) as renderer:
+            renderer.set_text("kind", kind)
+            renderer.set_text("octaves", "1")
+            row(kind, 512 * 512 / 1000 / median_ms(functools.partial(renderer.render, target), 101))
+
+
+def scaling(bench: Bench) -> None:
+    table("Scaling", "Effect", "2 threads / 1", "ns/pixel 1080p", "ns/pixel 4320p", "4320p / 1080p")
+    for scene in bench.chosen(map(effect_scene, ("warp", "portal"))):
+        one, two = (bench.nacre(scene, 8, threads=threads).frame_ms for threads in (1, 2))
+        small = two * 1e6 / (1920 * 1080)
+        large = bench.nacre(replace(scene, size=(7680, 4320)), 4, threads=2).frame_ms * 1e6 / (7680 * 4320)
+        row(scene.name, f"{one / two:.2f}x", small, large, f"{large / small:.2f}")
+
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "shaders": shaders,
+    "avx2": lambda bench: shaders(bench, "--isa", "avx2"),
+    "effects": effects,
+    "start": start,
+    "noise": noise,
+    "scaling": scaling,
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join([*PARTS, *sets.SETS])} or a folder")
+    parser.add_argument("--only", default="*", metavar="PATTERN", help="shaders whose names match")
+    parser.add_argument("--sample", type=int, metavar="N", help="N shaders of each set, drawn at random")
+    parser.add_argument("--seed", type=int, help="for --sample; default: a fresh draw")
+    parser.add_argument("--all", action="store_true", help="list every shader of a set, not only the worst")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--tuning", help="passed to Nacre")
+    parser.add_argument("--mesa", type=Path, default=support.BUILD / "mesalib", help="a second Mesa (%(default)s)")
+    return parser.parse_args()
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    mesas = [Mesa(), *([Mesa(arguments.mesa)] if arguments.mesa.exists() else [])]
+    bench = Bench(mesas, arguments.threads, arguments.only, ["--tuning", arguments.tuning] if arguments.tuning else [])
+    print(f"{bench.threads} threads; the faster of: {', '.join(mesa.version() for mesa in mesas)}.")
+    print("Frames are medians. First frames include compiling, with both caches off.")
+    has_avx2 = " avx2" in Path("/proc/cpuinfo").read_text()
+    for part in arguments.parts or [name for name in (*PARTS, *sets.SETS) if has_avx2 or name != "avx2"]:
+        if part in PARTS:
+            PARTS[part](bench)
+            continue
+        scenes = sets.SETS[part](HD) if part in sets.SETS else sets.in_folder(Path(part), HD)
+        random.Random(arguments.seed).shuffle(scenes)
+        real_set(bench, part, scenes, arguments.sample, arguments.all)
+
+
+main()

@@ -1,0 +1,1 @@
+"""Other people's shaders and tests, run on Nacre."""

@@ -1,0 +1,129 @@
+"""Compares Nacre with llvmpipe on real shaders, and runs piglit's fragment tests."""
+
+import argparse
+import collections
+import fnmatch
+import os
+import random
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import support
+from conformance import piglit, sets
+from reference import Mesa
+from reference.dialects import Unsupported
+from reference.scene import Scene
+
+SIZE = (256, 144)
+AGREEMENT = 0.98
+TUNINGS: list[str] = []
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: str  # "passes", "differs", "fails" or "skipped"
+    detail: str = ""
+
+
+def compare(scene: Scene) -> Outcome:
+    try:
+        theirs = Mesa().render(scene)
+    except Unsupported as reason:
+        return Outcome("skipped", f"llvmpipe: {reason}")
+    ours = scene.render()
+    if (share := ours.agreement(theirs)) >= AGREEMENT:
+        return Outcome("passes")
+    both = support.Picture(ours.width, 2 * ours.height, ours.data + theirs.data)
+    both.save(sets.write(f"differences/{scene.path.parent.name}-{scene.name}.png", b""))
+    return Outcome("differs", f"{share:.1%} of pixels agree")
+
+
+def same_bytes(scene: Scene) -> Outcome:
+    options = scene.options()
+    plain = support.render(scene.path, *options, size=scene.size)
+    changed = [
+        name for name in TUNINGS if support.render(scene.path, *options, "--tuning", name, size=scene.size) != plain
+    ]
+    return Outcome("fails", f"other bytes with {', '.join(changed)}") if changed else Outcome("passes")
+
+
+def run_piglit(path: Path) -> Outcome:
+    if reason := piglit.out_of_scope(path):
+        return Outcome("skipped", reason)
+    failure = piglit.run(path)
+    return Outcome("differs", failure) if failure else Outcome("passes")
+
+
+def run_all(
+    items: dict[str, Item], check: Callable[[Item], Outcome], options: argparse.Namespace
+) -> dict[str, Outcome]:
+    def attempt(name: str) -> Outcome:
+        try:
+            return check(items[name])
+        except support.CommandFailed as failure:
+            return Outcome("fails", failure.message)
+
+    names = [name for name in items if fnmatch.fnmatch(name, options.only)]
+    if options.sample and options.sample < len(names):
+        names = sorted(random.Random(options.seed).sample(names, options.sample))
+    with ThreadPoolExecutor(options.jobs) as pool:
+        return dict(zip(names, pool.map(attempt, names)))
+
+
+def run_set(name: str, options: argparse.Namespace) -> dict[str, Outcome]:
+    if name == "piglit":
+        return run_all({piglit.name_of(path): path for path in piglit.paths()}, run_piglit, options)
+    scenes = sets.SETS[name](SIZE) if name in sets.SETS else sets.in_folder(Path(name), SIZE)
+    return run_all({scene.name: scene for scene in scenes}, same_bytes if options.tunings else compare, options)
+
+
+def exceptions(wanted: str) -> dict[str, str]:
+    lines = Path(__file__).with_name("exceptions.tsv").read_text().splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {name: kind for group, name, kind, _ in rows if group == wanted}
+
+
+def tally(name: str, outcomes: dict[str, Outcome]) -> collections.Counter[str]:
+    """Counts the outcomes, and prints each that the list of exceptions does not explain."""
+    known, counts = exceptions(name), collections.Counter[str]()
+    for shader, outcome in outcomes.items():
+        state = outcome.state
+        if state == "differs":
+            state = known.get(shader, "fails")
+        if state == "fails" or (state == "skipped" and name != "piglit"):
+            print(
+                f"{name}: {shader} {outcome.state}: {' | '.join(outcome.detail.strip().splitlines())[:200]}", flush=True
+            )
+        counts[state] += 1
+    return counts
+
+
+def main() -> int:
+    every = [*sets.SETS, "piglit"]
+    parser = argparse.ArgumentParser(prog="./dev sets", description=__doc__)
+    parser.add_argument("sets", nargs="*", metavar="SET", help=f"{', '.join(every)} or a folder of shaders")
+    parser.add_argument("--only", default="*", metavar="PATTERN", help="shaders whose names match")
+    parser.add_argument("--sample", type=int, metavar="N", help="N shaders of each set, drawn at random")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--tunings", action="store_true", help="require the same bytes whatever the compiler's tuning")
+    options = parser.parse_args()
+
+    names = options.sets or ([*sets.SETS] if options.tunings else every)
+    totals = {name: tally(name, run_set(name, options)) for name in names}
+    columns = {"passes": "Pass", "hash": "Sine hash", "undefined": "Undefined", "other": "Other cause"}
+    columns |= {"fails": "Unexplained", "skipped": "Skipped"}
+    print(f"\n| Set | Shaders | {' | '.join(columns.values())} |\n|---|{'--:|' * (len(columns) + 1)}")
+    for name, counts in totals.items():
+        print(f"| {name} | {counts.total()} | {' | '.join(str(counts[state]) for state in columns)} |")
+    if not options.tunings:
+        print(f"\nPictures that differ, Nacre's above llvmpipe's: {sets.FOLDER / 'differences'}")
+    return int(any(counts["fails"] or not counts for counts in totals.values()))
+
+
+sys.exit(main())

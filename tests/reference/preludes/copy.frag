@@ -1,0 +1,3 @@
+uniform sampler2D source;
+in vec2 reference_uv;
+void main() { gl_FragColor = texture(source, reference_uv); }
