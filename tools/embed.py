@@ -11,7 +11,7 @@ def table(symbol: str, files: list[Path]) -> str:
     for index, file in enumerate(files):
         content = file.read_bytes()
         lines.append(f"static const unsigned char file{index}[] = {{{','.join(map(str, content + bytes(1)))}}};")
-        rows.append(f'{{"{file.name}", (const char *)file{index}, {len(content)}}},')
+        rows.append(f'{{"{file.name}", (const char *)file{index}, {len(content)}, "{file.stem}"}},')
     return "\n".join([*lines, f"const embedded_file {symbol}[] = {{", *rows, "{0}};", ""])
 
 

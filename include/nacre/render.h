@@ -62,7 +62,7 @@ NACRE_API void nacre_renderer_free(nacre_renderer *renderer);
 NACRE_API const char *nacre_renderer_name(const nacre_renderer *renderer);
 
 /* Gives the effect an image. The pixels are borrowed, and must stay as they are, until the input is set again or the
- * renderer is freed. */
+ * renderer is freed. A NULL image takes it away. */
 NACRE_API bool nacre_renderer_set_input(nacre_renderer *renderer, const char *name, const nacre_image *image,
                                         nacre_error *error);
 NACRE_API bool nacre_renderer_set_sampler(nacre_renderer *renderer, const char *name, nacre_sampler sampler,

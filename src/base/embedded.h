@@ -13,6 +13,7 @@ typedef struct embedded_file {
     const char *name; /* without its folder */
     const char *text; /* followed by a zero byte */
     size_t size;
+    const char *stem; /* the name without its extension */
 } embedded_file;
 
 /* NULL where the table has no such file. */

@@ -14,3 +14,14 @@ void error_set(nacre_error *error, nacre_status status, const char *format, ...)
     va_end(arguments);
     *error = fresh;
 }
+
+void error_prefix(nacre_error *error, const char *format, ...) {
+    if (!error)
+        return;
+    char where[sizeof error->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(where, sizeof where, format, arguments);
+    va_end(arguments);
+    error_set(error, error->status, "%s: %s", where, error->message);
+}

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,4 +40,8 @@ bool file_read(const char *path, size_t limit, file_contents *contents, nacre_er
     bool done = read_open_file(file, path, limit, contents, error);
     close(file);
     return done;
+}
+
+bool file_is_meant(const char *word) {
+    return strpbrk(word, "./") || access(word, F_OK) == 0;
 }

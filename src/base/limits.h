@@ -6,6 +6,12 @@ enum {
     LIMIT_PICTURE_SIDE = 16384, /* pixels */
     LIMIT_IMAGE_SLOTS = 32,     /* images that one pass reads */
     LIMIT_THREADS = 1024,
+    LIMIT_SAMPLES = 256,        /* in one pixel */
+    LIMIT_SECONDS = 1000000000, /* any time, delay or duration */
+    LIMIT_FPS = 100000,
+    LIMIT_REPLAYED_FRAMES = 1000000, /* of feedback, to reach one frame */
+    LIMIT_SOURCE_BYTES = 16 << 20,   /* one file of an effect */
+    LIMIT_PRESET_BYTES = 16 << 20,
 
     LIMIT_COMPILE_SECONDS = 20,      /* of processor time, for one run of a helper */
     LIMIT_COMPILE_MEGABYTES = 2048,  /* of memory, likewise */

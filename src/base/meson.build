@@ -11,6 +11,7 @@ base_library = static_library(
     'helper.c',
     'image.c',
     'message.c',
+    'portable.c',
     'process.c',
     'serve.c',
     'suggest.c',

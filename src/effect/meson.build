@@ -1,0 +1,12 @@
+library_sources += builtin_effects
+library_sources += files(
+  'description.c',
+  'ease.c',
+  'effect.c',
+  'header.c',
+  'preset.c',
+  'save.c',
+  'timeline.c',
+  'track.c',
+  'value.c',
+)

@@ -1,0 +1,106 @@
+/* A loaded effect: the front end's description (description.h) as structs. */
+#ifndef NACRE_EFFECT_EFFECT_H
+#define NACRE_EFFECT_EFFECT_H
+
+#include "backend/backend.h"
+#include "base/message.h"
+#include "effect/preset.h"
+
+/* For an index that is absent. */
+#define NO_INDEX SIZE_MAX
+
+typedef struct effect_parameter {
+    size_t word;
+    bool is_date; /* the time is added to its last component */
+} effect_parameter;
+
+typedef enum sound_layout { SOUND_BOTH, SOUND_SPECTRUM, SOUND_WAVE } sound_layout;
+
+typedef struct effect_input {
+    nacre_image fallback; /* without pixels where there is none */
+    const char *hint;
+    sound_layout sound;
+    int sound_width;
+} effect_input;
+
+typedef struct effect_buffer {
+    const char *name;
+    nacre_format format;
+    bool persistent;
+    const json_t *size[2]; /* for size_evaluate(); NULL: the frame's */
+} effect_buffer;
+
+typedef struct effect_slot {
+    size_t input, buffer;  /* at most one is an index */
+    nacre_sampler sampler; /* for a buffer */
+    bool flipped;
+} effect_slot;
+
+#define MEANINGS(X)                                                                                                    \
+    X(TIME, "time")                                                                                                    \
+    X(TIME_DELTA, "time_delta") X(FRAME, "frame") X(FRAME_RATE, "frame_rate") X(RESOLUTION, "resolution")              \
+        X(POINTER, "pointer") X(POINTER_UNIT, "pointer_unit") X(DRAG, "drag") X(IMAGE_SIZE, "image_size")              \
+            X(IMAGE_ASPECT, "image_aspect") X(IMAGE_GIVEN, "image_given") X(CONSTANT, "constant")
+
+#define MEANING_ENUMERATOR(name, text) MEANING_##name,
+typedef enum meaning { MEANINGS(MEANING_ENUMERATOR) } meaning;
+
+typedef struct effect_builtin {
+    meaning means;
+    size_t word, components, slot;
+    bool is_integer;
+    const double *values; /* of a constant */
+} effect_builtin;
+
+typedef struct effect_pass {
+    program code;
+    size_t target; /* a buffer; NO_INDEX for the last pass */
+    const effect_slot *slots;
+    size_t slot_count;
+    const effect_builtin *builtins;
+    size_t builtin_count;
+} effect_pass;
+
+typedef enum control_kind { CONTROL_POINTER, CONTROL_TOGGLE, CONTROL_PLAY } control_kind;
+
+/* A pointer's coordinates: pixels from the top left, and from 0 to 1 with v up. */
+typedef enum pointer_axis { AXIS_X, AXIS_Y, AXIS_U, AXIS_V } pointer_axis;
+
+typedef struct control {
+    control_kind kind;
+    size_t parameter;
+    /* A pointer sets `count` components from `component` on, to offset + scale * the axes from `axis` on. */
+    pointer_axis axis;
+    size_t component, count;
+    double offset[2], scale[2];
+    const size_t *presets; /* that clicks play in turn */
+    size_t preset_count;
+} control;
+
+struct nacre_effect {
+    nacre_effect_info info;
+    /* These three go with the lists of the same names in `info`. */
+    const effect_parameter *parameters;
+    const effect_input *inputs;
+    const preset *presets;
+
+    const effect_buffer *buffers;
+    size_t buffer_count;
+    const effect_pass *passes;
+    const control *controls;
+    size_t control_count;
+    size_t clock_rate; /* a parameter, or NO_INDEX */
+    size_t word_count;
+    bool opaque, no_cache;
+
+    message description; /* which owns the strings, the code and the pixels */
+    arena pool;
+};
+
+/* Fills an effect from its `description`, apart from its name and files. */
+bool effect_read_description(nacre_effect *effect, nacre_error *error);
+
+/* Adds the presets, controls and clock of a NACRE key. */
+bool effect_read_header(nacre_effect *effect, json_t *header, nacre_error *error);
+
+#endif

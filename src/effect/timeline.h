@@ -1,0 +1,24 @@
+#ifndef NACRE_EFFECT_TIMELINE_H
+#define NACRE_EFFECT_TIMELINE_H
+
+#include "effect/effect.h"
+#include "effect/track.h"
+
+#include <nacre/timeline.h>
+
+struct nacre_timeline {
+    const nacre_effect *effect;
+    double duration;
+    double clock; /* what the clock reads at time 0 */
+    size_t clicks;
+    uint64_t hash;  /* of all that decides the values */
+    track tracks[]; /* one for each parameter */
+};
+
+/* One component, as the shader gets it. */
+double timeline_at(const nacre_timeline *timeline, size_t index, size_t component, double time);
+
+/* Adds a preset, or with `now`, plays it live. */
+bool timeline_apply(nacre_timeline *timeline, const preset *applied, const double *now, nacre_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+/* A picture that is the weighted mean of several draws: the samples of each pixel, and the two ends of a loop. */
+#ifndef NACRE_RENDER_BLEND_H
+#define NACRE_RENDER_BLEND_H
+
+#include "render/scene.h"
+
+typedef struct blend_layer {
+    scene *prepared;
+    float weight; /* the layers' add up to 1 */
+} blend_layer;
+
+/* `job` is as for scene_draw(). */
+bool blend_draw(const blend_layer *layers, size_t count, int samples, const draw *job, nacre_error *error);
+
+#endif

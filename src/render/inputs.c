@@ -1,0 +1,143 @@
+#include "render/inputs.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "render/sound.h"
+
+#include <stdlib.h>
+
+bool picture_size_check(double width, double height, const char *what, nacre_error *error) {
+    if (width < 1 || height < 1)
+        return fail(error, NACRE_ERROR_ARGUMENT, "%s is %.10gx%.10g, which holds no pixel", what, width, height);
+    if (width > LIMIT_PICTURE_SIDE || height > LIMIT_PICTURE_SIDE)
+        return fail(error, NACRE_ERROR_LIMIT, "%s is %.10gx%.10g, and the limit is %d pixels a side", what, width,
+                    height, LIMIT_PICTURE_SIDE);
+    return true;
+}
+
+bool image_check(const nacre_image *image, const char *what, nacre_error *error) {
+    if (!image->pixels)
+        return fail(error, NACRE_ERROR_ARGUMENT, "%s has no pixels", what);
+    if ((unsigned)image->format > NACRE_RGBA32F)
+        return fail(error, NACRE_ERROR_ARGUMENT, "%s has an unknown format", what);
+    if (!picture_size_check(image->width, image->height, what, error))
+        return false;
+    ptrdiff_t row = image->width * (ptrdiff_t)nacre_format_size(image->format);
+    if (image->stride && image->stride > -row && image->stride < row)
+        return fail(error, NACRE_ERROR_ARGUMENT, "the stride of %s is less than a row's %td bytes", what, row);
+    return true;
+}
+
+bool inputs_init(input_set *inputs, const nacre_effect *effect, backend *device, nacre_error *error) {
+    *inputs = (input_set){
+        .effect = effect, .device = device, .items = calloc(effect->info.input_count + 1, sizeof(bound_input))};
+    if (!inputs->items)
+        return fail_memory(error);
+    for (size_t i = 0; i < effect->info.input_count; i++)
+        inputs->items[i] =
+            (bound_input){.image = effect->inputs[i].fallback, .sampler = effect->info.inputs[i].sampler};
+    return true;
+}
+
+/* `image` may be NULL, for the fallback. The input takes over `sound`. */
+static void replace(input_set *inputs, size_t index, const nacre_image *image, float *sound) {
+    bound_input *input = &inputs->items[index];
+    if (input->imported)
+        inputs->device->destroy_surface(inputs->device, input->imported);
+    free(input->sound);
+    input->image = image ? *image : inputs->effect->inputs[index].fallback;
+    input->given = image != NULL;
+    input->imported = NULL;
+    input->sound = sound;
+    inputs->revision++;
+}
+
+void inputs_free(input_set *inputs) {
+    for (size_t i = 0; inputs->items && i < inputs->effect->info.input_count; i++)
+        replace(inputs, i, NULL, NULL);
+    free(inputs->items);
+}
+
+static bool find(const input_set *inputs, const char *name, size_t *index, nacre_error *error) {
+    const nacre_effect_info *info = &inputs->effect->info;
+    return name_find(NAMES_OF(info->inputs, info->input_count), "input", name, index, error);
+}
+
+static bool check_shape(const nacre_input *input, const nacre_image *image, nacre_error *error) {
+    if (input->shape == NACRE_SHAPE_CUBE && image->height != 6 * image->width)
+        return fail(error, NACRE_ERROR_ARGUMENT,
+                    "%s is a cube map: six squares in a column (+X, -X, +Y, -Y, +Z, -Z), which %dx%d is not",
+                    input->name, image->width, image->height);
+    if (input->shape == NACRE_SHAPE_3D && image->height % image->width)
+        return fail(error, NACRE_ERROR_ARGUMENT, "%s is a volume: square slices in a column, which %dx%d is not",
+                    input->name, image->width, image->height);
+    return true;
+}
+
+bool inputs_set_image(input_set *inputs, const char *name, const nacre_image *image, nacre_error *error) {
+    size_t index = 0;
+    if (!find(inputs, name, &index, error) ||
+        (image && !(image_check(image, name, error) && check_shape(&inputs->effect->info.inputs[index], image, error))))
+        return false;
+    replace(inputs, index, image, NULL);
+    return true;
+}
+
+bool inputs_set_sampler(input_set *inputs, const char *name, nacre_sampler sampler, nacre_error *error) {
+    size_t index = 0;
+    if (!find(inputs, name, &index, error))
+        return false;
+    if ((unsigned)sampler.filter > NACRE_FILTER_MIPMAP || (unsigned)sampler.wrap > NACRE_WRAP_MIRROR)
+        return fail(error, NACRE_ERROR_ARGUMENT, "the sampler for %s has an unknown filter or wrap", name);
+    nacre_sampler usual = inputs->effect->info.inputs[index].sampler;
+    inputs->items[index].sampler =
+        (nacre_sampler){sampler.filter ? sampler.filter : usual.filter, sampler.wrap ? sampler.wrap : usual.wrap};
+    inputs->revision++;
+    return true;
+}
+
+static bool feed(input_set *inputs, size_t index, const float *stereo, size_t frames, nacre_error *error) {
+    const nacre_input *input = &inputs->effect->info.inputs[index];
+    const effect_input *detail = &inputs->effect->inputs[index];
+    if (input->shape != NACRE_SHAPE_2D)
+        return fail(error, NACRE_ERROR_ARGUMENT, "%s is not a flat image, so it cannot take sound", input->name);
+    nacre_image image = sound_draw(detail->sound, detail->sound_width, stereo, frames);
+    if (!image.pixels)
+        return fail_memory(error);
+    replace(inputs, index, &image, image.pixels);
+    return true;
+}
+
+bool inputs_set_sound(input_set *inputs, const char *name, const float *stereo, size_t frames, nacre_error *error) {
+    size_t index = 0;
+    if (!stereo || frames < NACRE_SOUND_FRAMES)
+        return fail(error, NACRE_ERROR_ARGUMENT, "sound comes in at least %d pairs of samples", NACRE_SOUND_FRAMES);
+    if (name)
+        return find(inputs, name, &index, error) && feed(inputs, index, stereo, frames, error);
+    for (size_t i = 0; i < inputs->effect->info.input_count; i++)
+        if (inputs->effect->info.inputs[i].sound && !feed(inputs, i, stereo, frames, error))
+            return false;
+    return true;
+}
+
+static bool import(input_set *inputs, size_t index, nacre_error *error) {
+    const nacre_input *input = &inputs->effect->info.inputs[index];
+    const char *hint = inputs->effect->inputs[index].hint;
+    bound_input *bound = &inputs->items[index];
+    if (!bound->image.pixels)
+        return fail(error, NACRE_ERROR_INPUT, "%s needs %s for its input '%s'%s%s", inputs->effect->info.name,
+                    input->sound ? "sound" : "an image", input->name, hint ? ": " : "", hint ? hint : "");
+    if (!bound->imported)
+        bound->imported = inputs->device->import_surface(inputs->device, &bound->image, input->shape, error);
+    return bound->imported;
+}
+
+bool inputs_import(input_set *inputs, nacre_error *error) {
+    for (size_t i = 0; i < inputs->effect->info.pass_count; i++) {
+        const effect_pass *pass = &inputs->effect->passes[i];
+        for (size_t k = 0; k < pass->slot_count; k++)
+            if (pass->slots[k].input != NO_INDEX && !import(inputs, pass->slots[k].input, error))
+                return false;
+    }
+    return true;
+}

@@ -1,0 +1,128 @@
+#include "render/words.h"
+
+#include "base/util.h"
+#include "effect/timeline.h"
+
+#include <math.h>
+#include <string.h>
+
+double moment_parameter(const moment *now, size_t index, size_t component) {
+    const nacre_timeline *timeline = now->frame->timeline;
+    const track *source = &timeline->tracks[index];
+    if (source->parameter->is_progress && !source->touched)
+        return fmin(fmax(now->time / now->frame->duration, 0), 1);
+    bool counts_seconds = timeline->effect->parameters[index].is_date && component + 1 == source->parameter->components;
+    return timeline_at(timeline, index, component, now->time) + (counts_seconds ? now->time : 0);
+}
+
+static double add(double a, double b) {
+    return a + b;
+}
+
+static double subtract(double a, double b) {
+    return a - b;
+}
+
+static double multiply(double a, double b) {
+    return a * b;
+}
+
+static double divide(double a, double b) {
+    return a / b;
+}
+
+double moment_size(const moment *now, const json_t *size) {
+    static const struct {
+        const char *name;
+        double (*unary)(double);
+        double (*binary)(double, double);
+    } OPERATIONS[] = {
+        {"floor", .unary = floor}, {"ceil", .unary = ceil}, {"round", .unary = round}, {"abs", .unary = fabs},
+        {"sqrt", .unary = sqrt},   {"+", .binary = add},    {"-", .binary = subtract}, {"*", .binary = multiply},
+        {"/", .binary = divide},   {"min", .binary = fmin}, {"max", .binary = fmax},   {"pow", .binary = pow},
+    };
+    const char *name = json_string_value(json_array_get(size, 0));
+    if (!name)
+        return json_number_value(size);
+    if (strcmp(name, "width") == 0 || strcmp(name, "height") == 0)
+        return name[0] == 'w' ? now->frame->width : now->frame->height;
+    double first = moment_size(now, json_array_get(size, 1));
+    if (strcmp(name, "parameter") == 0 && first >= 0 &&
+        first < (double)now->frame->timeline->effect->info.parameter_count)
+        return moment_parameter(now, (size_t)first, 0);
+    for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++)
+        if (strcmp(name, OPERATIONS[i].name) == 0)
+            return OPERATIONS[i].unary ? OPERATIONS[i].unary(first)
+                                       : OPERATIONS[i].binary(first, moment_size(now, json_array_get(size, 2)));
+    return 0;
+}
+
+static uint32_t encode(double number, bool is_integer) {
+    if (is_integer)
+        return (uint32_t)(int64_t)fmin(fmax(number, INT32_MIN), UINT32_MAX);
+    float real = (float)number;
+    uint32_t word = 0;
+    memcpy(&word, &real, sizeof word);
+    return word;
+}
+
+void words_set_parameters(uint32_t *words, const moment *now) {
+    const nacre_effect *effect = now->frame->timeline->effect;
+    for (size_t i = 0; i < effect->info.parameter_count; i++) {
+        const nacre_parameter *parameter = &effect->info.parameters[i];
+        bool is_integer = parameter->type != NACRE_TYPE_FLOAT && parameter->type != NACRE_TYPE_COLOR;
+        for (size_t k = 0; k < parameter->components; k++)
+            words[effect->parameters[i].word + k] = encode(moment_parameter(now, i, k), is_integer);
+    }
+}
+
+/* From the caller's coordinates to the pass's. */
+static void place(const nacre_frame *frame, bool y_down, const double point[2], double *result) {
+    result[0] = point[0];
+    result[1] = y_down ? point[1] : frame->height - point[1];
+}
+
+static void find_drag(const nacre_frame *frame, bool y_down, double drag[4]) {
+    bool at_pointer = frame->button == NACRE_BUTTON_AT_POINTER;
+    if (frame->button == NACRE_BUTTON_UNTOUCHED || (at_pointer && !frame->has_pointer))
+        return;
+    place(frame, y_down, at_pointer ? frame->pointer : frame->drag, drag);
+    place(frame, y_down, at_pointer ? frame->pointer : frame->press, drag + 2);
+    drag[2] = frame->button == NACRE_BUTTON_RELEASED ? -drag[2] : drag[2];
+    drag[3] = frame->button == NACRE_BUTTON_PRESSED ? drag[3] : -drag[3];
+}
+
+static void find_meaning(meaning means, const moment *now, const draw *job, const slot_facts *slot, double value[4]) {
+    const nacre_frame *frame = now->frame;
+    switch (means) {
+    case MEANING_TIME: value[0] = nacre_timeline_clock(frame->timeline, now->time); break;
+    case MEANING_TIME_DELTA: value[0] = 1 / frame->fps; break;
+    case MEANING_FRAME: value[0] = now->index; break;
+    case MEANING_FRAME_RATE: value[0] = frame->fps; break;
+    case MEANING_RESOLUTION: memcpy(value, (double[]){job->width, job->height, 1}, 3 * sizeof *value); break;
+    case MEANING_POINTER:
+    case MEANING_POINTER_UNIT:
+        if (frame->has_pointer)
+            place(frame, job->code->y_down, frame->pointer, value);
+        value[0] /= means == MEANING_POINTER ? 1 : frame->width;
+        value[1] /= means == MEANING_POINTER ? 1 : frame->height;
+        break;
+    case MEANING_DRAG: find_drag(frame, job->code->y_down, value); break;
+    case MEANING_IMAGE_SIZE: memcpy(value, slot->size, sizeof slot->size); break;
+    case MEANING_IMAGE_ASPECT: value[0] = slot->size[1] ? slot->size[0] / slot->size[1] : 1; break;
+    case MEANING_IMAGE_GIVEN: value[0] = slot->given; break;
+    case MEANING_CONSTANT: break;
+    }
+}
+
+void words_set_builtins(uint32_t *words, const moment *now, const effect_pass *pass, const draw *job,
+                        const slot_facts *slots) {
+    for (size_t i = 0; i < pass->builtin_count; i++) {
+        const effect_builtin *builtin = &pass->builtins[i];
+        double value[4] = {0};
+        find_meaning(builtin->means, now, job, builtin->slot == NO_INDEX ? &(slot_facts){0} : &slots[builtin->slot],
+                     value);
+        for (size_t k = 0; k < builtin->components; k++)
+            words[builtin->word + k] = encode(builtin->values ? builtin->values[k] : value[k], builtin->is_integer);
+    }
+}
