@@ -18,6 +18,18 @@ enum {
     LIMIT_MESSAGE_BYTES = 256 << 20, /* to or from a helper */
     LIMIT_CACHE_BYTES = 256 << 20,
 
+    LIMIT_SOURCE_TOKENS = 2000000,      /* in one file */
+    LIMIT_NAMED_PICTURE_BYTES = 64 << 20, /* a picture that an effect's header names */
+    LIMIT_INCLUDE_DEPTH = 32,
+    LIMIT_INCLUDES = 20000,
+    LIMIT_MACRO_TOKENS = 4000000, /* that macros and repeated includes make, over all passes */
+    LIMIT_MACRO_PARAMETERS = 127,
+    LIMIT_BRACKET_DEPTH = 1000,
+    LIMIT_EXPRESSION_OPERATORS = 10000,
+    LIMIT_PASSES = 64,
+    LIMIT_PARAMETERS = 16384,
+    LIMIT_PARAMETER_WORDS = 1 << 20, /* the components of all parameters together */
+
     LIMIT_INLINED_OPERATIONS = 4000000, /* scalar operations and variable accesses, after every call is inlined */
     LIMIT_ARRAY_WORDS = 65536,          /* 32-bit words in one variable */
     LIMIT_CONTROL_DEPTH = 1000,         /* branches, loops and calls inside one another */

@@ -1,0 +1,1 @@
+void main() { gl_FragColor = transition(gl_FragCoord.xy / nacre_resolution); }

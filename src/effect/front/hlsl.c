@@ -1,0 +1,155 @@
+#include "effect/front/hlsl.h"
+
+#include "effect/front/compile.h"
+#include "effect/front/rewrite.h"
+
+preprocessor *hlsl_begin(front *run) {
+    preprocessor *input = preprocessor_create(run);
+    preprocess(input, source_prelude(run, "common.hlsl"));
+    return input;
+}
+
+/* What follows `name <type key = value; ...>`, or `item` itself where that does not start there. */
+static const token *skip_annotations(const token *item) {
+    if (!is(item, "<") || !(is(item + 1, ">") || (item[1].kind == TOKEN_NAME && item[2].kind == TOKEN_NAME)))
+        return item;
+    const token *end = item + 1;
+    while (end->kind != TOKEN_END && !(is(end, ">") && is_any(end - 1, "; <")))
+        end = syntax_skip(end);
+    return end->kind == TOKEN_END ? item : end + 1;
+}
+
+/* The parts of an effect file that only Direct3D's effect framework reads. */
+static const token *skip_framework(const token *item) {
+    if (is_any(item, "technique technique10 technique11")) {
+        while (item->kind != TOKEN_END && !is(item, "{"))
+            item++;
+        return syntax_skip(item);
+    }
+    if (is(item, "=") && is(item + 1, "sampler_state"))
+        return syntax_skip(item + 2);
+    return skip_annotations(item);
+}
+
+/* Where tex2D() is used, a `sampler` is a whole texture, as in Direct3D 9. */
+static span simplify(front *run, span program) {
+    bool is_old = false;
+    for (const token *item = program.begin; item < program.end; item++)
+        is_old |= !item->where.file->supplied && string_after(item->text, "tex2D");
+    token_list output = {0};
+    for (const token *item = program.begin; item < program.end;) {
+        const token *next = skip_framework(item);
+        if (next == item && is_any(item, "sampler SamplerState") && item[1].kind == TOKEN_NAME && is(item + 2, "{")) {
+            TOKENS_WRITE(run, &output, item->where, "%s %s", is_old && is(item, "sampler") ? "Texture2D" : "SamplerState", item[1].text);
+            next = syntax_skip(item + 2);
+        }
+        if (next == item) {
+            token copy = *next++;
+            copy.text = is_old && is(item, "sampler") ? "Texture2D" : is(item, "main") ? RENAMED_PREFIX "main" : item->text;
+            APPEND(run, output, copy);
+        }
+        item = next;
+    }
+    return tokens_close(run, &output);
+}
+
+/* Unity fills in two vectors for each texture: its tiling and offset, and its size. */
+static void write_uniform(front *run, token_list *output, const declaration *declared, const declarator *one) {
+    const char *name = one->name->text;
+    const char *type = tokens_text(run, declared->type);
+    const char *texture = string_before(run, name, "_TexelSize");
+    if (texture) {
+        TOKENS_WRITE(run, output, one->name->where,
+                     "float2 nacre_size_%1$s; static %2$s %3$s = (%2$s)float4(1 / nacre_size_%1$s, nacre_size_%1$s);", texture,
+                     type, name);
+        return;
+    }
+    declarator filled = *one;
+    token_list tiling = {0};
+    if (string_before(run, name, "_ST") && one->value.begin == one->value.end) {
+        TOKENS_WRITE(run, &tiling, one->name->where, "(%s)float4(1, 1, 0, 0)", type);
+        filled.value = tokens_close(run, &tiling);
+    }
+    rewrite_uniform(run, output, declared, &filled, "static");
+}
+
+static void write_variables(front *run, token_list *output, const declaration *declared) {
+    const declarator *first = declared->declarators.items;
+    bool is_constant = syntax_has(declared, "const") && !syntax_has(declared, "uniform") && first->value.begin != first->value.end;
+    if (syntax_has(declared, "static") || is_constant || !is(declared->whole.end - 1, ";")) {
+        tokens_write(run, output, declared->whole.begin->where, syntax_has(declared, "static") ? "" : "static");
+        tokens_add(run, output, declared->whole);
+    } else if (!is_any(declared->type.begin, "texture texture2D string")) {
+        EACH(one, declared->declarators)
+            write_uniform(run, output, declared, one);
+    }
+}
+
+/* Constant buffers are dissolved, so that their members have defaults as any other global does. */
+static void write_declarations(front *run, token_list *output, table *notes, span program) {
+    declaration_list all = syntax_declarations(run, program);
+    EACH(declared, all) {
+        if (declared->kind == DECLARATION_FUNCTION)
+            rewrite_function(run, output, declared);
+        else if (declared->kind == DECLARATION_BLOCK && is(declared->type.begin, "cbuffer"))
+            write_declarations(run, output, notes, declared->body);
+        else if (declared->kind == DECLARATION_VARIABLES && declared->declarators.count)
+            write_variables(run, output, declared);
+        else
+            tokens_add(run, output, declared->whole);
+        compile_note(run, notes, declared);
+    }
+}
+
+static module *compile_stage(front *run, span program, shader_stage stage, const declaration *entry, const char *main) {
+    token_list whole = {0};
+    tokens_add(run, &whole, program);
+    tokens_write(run, &whole, entry->name->where, main);
+    program = tokens_close(run, &whole);
+    syntax_check(run, program);
+    token_list output = {0};
+    compilation job = {.stage = stage};
+    write_declarations(run, &output, &job.notes, rewrite_prune(run, program, true));
+    job.program = tokens_close(run, &output);
+    return compile(run, &job, false);
+}
+
+static const declaration *named_entry(front *run, const declaration_list *program, const token *name) {
+    const declaration *found = syntax_function(program, is(name, "main") ? RENAMED_PREFIX "main" : name->text);
+    if (!found)
+        fail_at(run, name->where, "there is no function '%s'", name->text);
+    return found;
+}
+
+static const declaration *only_entry(front *run, const declaration_list *program) {
+    const declaration *found = syntax_function(program, RENAMED_PREFIX "main");
+    if (found)
+        return found;
+    EACH(declared, *program) {
+        if (declared->kind != DECLARATION_FUNCTION || !declared->body.begin || declared->name->where.file->supplied ||
+            !hlsl_gives_colour(run, program, declared))
+            continue;
+        if (found)
+            fail_at(run, declared->name->where, "both '%s' and '%s' give a colour; choose one with -D %s=main",
+                    found->name->text, declared->name->text, declared->name->text);
+        found = declared;
+    }
+    if (!found)
+        front_fail(run, NACRE_ERROR_SHADER, "%s has no main(), and no function that gives an SV_Target or a COLOR",
+                   front_option(run, "name"));
+    return found;
+}
+
+void hlsl_compile(preprocessor *input, const token *vertex, const token *fragment, pass_plan *plan) {
+    front *run = input->run;
+    span program = tokens_close(run, &input->output);
+    syntax_check(run, program);
+    program = simplify(run, program);
+    syntax_check(run, program);
+    declaration_list all = syntax_declarations(run, program);
+    const declaration *first = vertex ? named_entry(run, &all, vertex) : NULL;
+    const declaration *second = fragment ? named_entry(run, &all, fragment) : only_entry(run, &all);
+    if (first)
+        plan->vertex = compile_stage(run, program, STAGE_VERTEX, first, hlsl_vertex_main(run, &all, first));
+    plan->fragment = compile_stage(run, program, STAGE_FRAGMENT, second, hlsl_fragment_main(run, &all, first, second));
+}
