@@ -65,5 +65,16 @@ foreach name, parts : helpers
   helper_programs += executable(name, install: true, install_dir: get_option('libdir') / 'nacre', kwargs: parts)
 endforeach
 
+if has_media
+  helper_programs += shared_module(
+    'nacre-codecs',
+    name_prefix: '',
+    install: true,
+    install_dir: get_option('libdir') / 'nacre',
+    kwargs: codecs_module,
+  )
+endif
+
 subdir('cli')
+command = executable('nacre', install: true, kwargs: command_parts)
 subdir('tests')

@@ -37,6 +37,8 @@ typedef enum nacre_format {
     NACRE_RGBA32F,
 } nacre_format;
 
+enum { NACRE_LARGEST_SIDE = 16384 }; /* of any picture, in pixels */
+
 /* A view of pixels that somebody else owns, top row first. */
 typedef struct nacre_image {
     void *pixels;

@@ -2,9 +2,11 @@
 #ifndef NACRE_BASE_LIMITS_H
 #define NACRE_BASE_LIMITS_H
 
+#include <nacre/common.h>
+
 enum {
-    LIMIT_PICTURE_SIDE = 16384, /* pixels */
-    LIMIT_IMAGE_SLOTS = 32,     /* images that one pass reads */
+    LIMIT_PICTURE_SIDE = NACRE_LARGEST_SIDE,
+    LIMIT_IMAGE_SLOTS = 32, /* images that one pass reads */
     LIMIT_THREADS = 1024,
     LIMIT_SAMPLES = 256,        /* in one pixel */
     LIMIT_SECONDS = 1000000000, /* any time, delay or duration */

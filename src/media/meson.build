@@ -1,0 +1,43 @@
+media_feature = get_option('media')
+codec_libraries = [cc.find_library('gif', has_headers: 'gif_lib.h', required: media_feature)]
+foreach name, version : {
+  'libavcodec': '>=59.37',
+  'libavfilter': '>=8.44',
+  'libavformat': '>=59.27',
+  'libavutil': '>=57.28',
+  'libswresample': '>=4.7',
+  'libswscale': '>=6.7',
+  'lcms2': '>=2',
+}
+  codec_libraries += dependency(name, version: version, required: media_feature, include_type: 'system')
+endforeach
+has_media = true
+foreach library : codec_libraries
+  has_media = has_media and library.found()
+endforeach
+
+# The module has its own copy of these, so that it needs no private symbol of the library.
+media_common = files('cancel.c', 'output.c', 'pixels.c', 'sequence.c')
+library_sources += [media_common, files('codecs.c', 'formats.c', 'writer.c')]
+library_arguments += '-DNACRE_HAS_MEDIA=@0@'.format(has_media.to_int())
+
+codecs_module = {
+  'sources': media_common + files(
+    'codecs/converter.c',
+    'codecs/decoder.c',
+    'codecs/demuxer.c',
+    'codecs/geometry.c',
+    'codecs/gif.c',
+    'codecs/module.c',
+    'codecs/muxer.c',
+    'codecs/palette.c',
+    'codecs/planes.c',
+    'codecs/profile.c',
+    'codecs/reader.c',
+    'codecs/sound_decoder.c',
+    'codecs/sound_encoder.c',
+    'codecs/video_decoder.c',
+    'codecs/video_encoder.c',
+  ),
+  'dependencies': [base, codec_libraries],
+}

@@ -1,0 +1,14 @@
+/* The subcommands, and what they all use. */
+#ifndef NACRE_CLI_COMMAND_H
+#define NACRE_CLI_COMMAND_H
+
+#include "options.h"
+
+/* Each returns false with the reason in `error`; NACRE_ERROR_ARGUMENT counts as wrong usage. */
+bool run_render(const options *given, nacre_error *error);
+bool run_join(const options *given, nacre_error *error);
+bool run_list(const options *given, nacre_error *error);
+bool run_info(const options *given, nacre_error *error);
+bool run_bench(const options *given, nacre_error *error);
+
+#endif

@@ -1,0 +1,105 @@
+#include "command.h"
+#include "interrupt.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+typedef struct command {
+    const char *name;
+    command_bit bit;
+    bool (*run)(const options *given, nacre_error *error);
+    size_t fewest_operands, most_operands;
+    const char *usage, *summary, *examples;
+} command;
+
+static const command commands[] = {
+    {"render", RENDER, run_render, 1, 1, "EFFECT -o OUT [options]", "Draw an effect into a picture, a video or a pipe",
+     "  nacre render portal -t 3 -o portal.png\n"
+     "  nacre render shatter -i photo.jpg --preset hide -o hide.mp4\n"
+     "  nacre render warp --set complex=true -d 4 --loop -o warp.gif\n"
+     "  nacre render my.frag -d 2 -o frame%04d.png\n"},
+    {"join", JOIN, run_join, 2, SIZE_MAX, "CLIP CLIP... -o OUT [options]", "Join pictures and videos with transitions",
+     "  nacre join a.mp4 b.mov --overlap 0.5 -o both.mp4\n"
+     "  nacre join *.jpg --transition shatter --audio song.mp3 -s 1920x1080 -o slides.mp4\n"},
+    {"list", LIST, run_list, 0, 0, "[--json]", "Name the built-in effects", NULL},
+    {"info", INFO, run_info, 1, 1, "EFFECT [--json]", "Show an effect's parameters, inputs and presets", NULL},
+    {"bench", BENCH, run_bench, 1, 1, "EFFECT [options] [--json]", "Time an effect's first frame and its later ones",
+     "  nacre bench warp -s 1920x1080 --no-cache --json\n"},
+};
+
+static void print_overview(FILE *stream) {
+    fprintf(stream, "Nacre turns 2D fragment shaders into pictures, video, a live window or a web page.\n\n"
+                    "usage: nacre COMMAND [ARGUMENT...]\n\n");
+    for (const command *entry = commands; entry < commands + COUNT_OF(commands); entry++)
+        fprintf(stream, "  %-6s %-32s %s\n", entry->name, entry->usage, entry->summary);
+    fprintf(stream,
+            "\nEFFECT is a built-in's name or a shader file. `nacre COMMAND --help` lists a command's options.\n"
+            "Try: nacre render portal -o portal.png\n");
+}
+
+static void print_help(const command *chosen) {
+    printf("usage: nacre %s %s\n\n%s.\n", chosen->name, chosen->usage, chosen->summary);
+    options_print_help(chosen->bit);
+    if (chosen->examples)
+        printf("\nExamples\n%s", chosen->examples);
+}
+
+static const command *find_command(const char *name, nacre_error *error) {
+    const char *names[COUNT_OF(commands) + 1] = {0};
+    size_t index = 0;
+    for (; index < COUNT_OF(commands); index++)
+        names[index] = commands[index].name;
+    return nacre_find_name(names, "command", name, &index, error) ? &commands[index] : NULL;
+}
+
+static bool check_operands(const command *chosen, const text_list *operands, nacre_error *error) {
+    if (operands->count > chosen->most_operands)
+        return fail_usage(error, "unexpected '%s'; usage: nacre %s %s", operands->items[chosen->most_operands],
+                          chosen->name, chosen->usage);
+    return operands->count >= chosen->fewest_operands ||
+           fail_usage(error, "usage: nacre %s %s", chosen->name, chosen->usage);
+}
+
+static bool run_command(const command *chosen, char *const *words, nacre_error *error) {
+    options given = {0};
+    bool done = options_parse(&given, chosen->bit, chosen->name, words, error);
+    if (done && given.help)
+        print_help(chosen);
+    else if (done)
+        done = check_operands(chosen, &given.operands, error) && chosen->run(&given, error);
+    options_free(&given);
+    return done;
+}
+
+static bool run(char *const *words, nacre_error *error) {
+    bool wants_help = strcmp(*words, "help") == 0 || strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0;
+    if (strcmp(*words, "--version") == 0) {
+        printf("nacre %s\n", nacre_version());
+        return true;
+    }
+    if (wants_help && !words[1]) {
+        print_overview(stdout);
+        return true;
+    }
+    const command *chosen = find_command(words[wants_help], error);
+    return chosen && run_command(chosen, wants_help ? (char *[]){"--help", NULL} : words + 1, error);
+}
+
+int main(int count, char **words) {
+    if (count < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    interrupt_install();
+    nacre_error error = {0};
+    bool done = run(words + 1, &error);
+    if (done && (fflush(stdout) != 0 || ferror(stdout)))
+        done = fail(&error, NACRE_ERROR_OUTPUT, "cannot write standard output: %s", strerror(errno));
+    if (done)
+        return EXIT_DONE;
+    interrupt_resume();
+    fprintf(stderr, "nacre: %s\n", error.message);
+    return error.status == NACRE_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+}

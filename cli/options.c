@@ -1,0 +1,196 @@
+#include "options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct option {
+    const char *name; /* NULL: a heading, in `help` */
+    char letter;
+    const char *value; /* its name in the help; NULL for a flag */
+    value_parser *parse;
+    size_t field;
+    unsigned commands;
+    const char *help;
+} option;
+
+enum {
+    WRITING = RENDER | JOIN,
+    DRAWING = RENDER | JOIN | PLAY | BENCH,
+    TIMED = RENDER | BENCH,
+    LOADING = DRAWING | EXPORT | INFO,
+};
+
+#define FIELD(name) offsetof(options, name)
+
+static const option table[] = {
+    {.help = "Output"},
+    {"--output", 'o', "FILE", parse_text, FIELD(output), WRITING | EXPORT,
+     "where to write; the extension names the format"},
+    {"--format", 0, "NAME", parse_text, FIELD(format), WRITING,
+     "png jpg webp tiff exr gif apng mp4 webm mov mkv y4m rgba;\nneeded with -o -, which is standard output"},
+    {"--size", 's', "WxH", parse_size, FIELD(size), DRAWING, "default: the first input's size, else 1280x720"},
+    {"--alpha", 0, NULL, parse_flag, FIELD(alpha), DRAWING,
+     "keep alpha where it is dropped: Shadertoy's, and in a GIF"},
+    {"--background", 0, "COLOUR", parse_colour, FIELD(background), WRITING | PLAY,
+     "lay the picture over this; default: black, where the\nformat has no alpha"},
+    {"--quality", 0, "N", parse_count, FIELD(quality), WRITING, "of a lossy format, from 1 to 100"},
+    {"--depth", 0, "BITS", parse_count, FIELD(depth), WRITING, "8 or 16, for png, tiff, apng, mkv and rgba"},
+    {"--codec", 0, "NAME", parse_text, FIELD(codec), WRITING, "another of FFmpeg's video encoders, such as libx265"},
+    {"--codec-option", 0, "NAME=VALUE", parse_assignment, FIELD(codec_options), WRITING,
+     "for the encoder or container, such as preset=slow"},
+    {"--samples", 0, "N", parse_count, FIELD(samples), DRAWING, "average N points in each pixel"},
+
+    {.help = "Time"},
+    {"--time", 't', "S", parse_seconds, FIELD(time), TIMED | PLAY, "time of the first frame; default 0"},
+    {"--duration", 'd', "S", parse_length, FIELD(duration), TIMED | PLAY,
+     "default: the preset's or the input video's length, else 5"},
+    {"--fps", 'r', "N[/D]", parse_rate, FIELD(rate), DRAWING, "default: the input video's, else 30"},
+    {"--frames", 0, "A:B", parse_range, FIELD(frames), TIMED | JOIN, "only frames A to B-1, counted from 0"},
+    {"--loop", 0, NULL, parse_flag, FIELD(loop), TIMED, "cross-fade the clock, so that the end meets the start"},
+
+    {.help = "Joining"},
+    {"--transition", 0, "EFFECT", parse_text, FIELD(transition), JOIN,
+     "fade (the default), shatter, or a gl-transitions or ISF file"},
+    {"--overlap", 0, "S", parse_seconds, FIELD(overlap), JOIN, "length of each transition; default 1; 0 is a cut"},
+    {"--hold", 0, "S", parse_length, FIELD(hold), JOIN, "length of a still picture, with its transitions; default 4"},
+    {"--ease", 0, "NAME", parse_text, FIELD(ease), JOIN, "of the transition, such as sine.inOut; default linear"},
+
+    {.help = "Inputs"},
+    {"--input", 'i', "[NAME=]FILE", parse_list, FIELD(inputs), DRAWING | EXPORT,
+     "a picture, video or sound; without NAME, for the effect's\nnext image input; - is standard input"},
+    {"--sampler", 0, "NAME=FILTER,WRAP", parse_assignment, FIELD(samplers), DRAWING | EXPORT,
+     "nearest, linear or mipmap; clamp, repeat or mirror"},
+    {"--fit", 0, "HOW", parse_fit, FIELD(fit), DRAWING,
+     "cover, contain or stretch the inputs to the frame, or none;\ndefault: the main picture is cut to the frame's "
+     "shape"},
+    {"--audio", 0, "FILE", parse_text, FIELD(audio), DRAWING, "a sound track, which the effect can also hear"},
+    {"--mute", 0, NULL, parse_flag, FIELD(mute), WRITING | PLAY, "leave out the input videos' own sound"},
+
+    {.help = "Parameters"},
+    {"--set", 0, "NAME=VALUE", parse_assignment, FIELD(values), DRAWING | EXPORT,
+     "1.5, true, 0.2,0.4, #00bdf2, or a choice's label"},
+    {"--tween", 0, "NAME=TO[:...]", parse_assignment, FIELD(tweens), DRAWING | EXPORT,
+     "move to a value, with :duration=S :delay=S :ease=NAME"},
+    {"--preset", 0, "NAME|FILE", parse_list, FIELD(presets), DRAWING | EXPORT,
+     "values and tweens; --set and --tween come after them"},
+    {"--pointer", 0, "X,Y", parse_point, FIELD(pointer), TIMED | PLAY, "in pixels from the top left"},
+
+    {.help = "Compiling"},
+    {"--include", 'I', "DIR", parse_list, FIELD(include_dirs), LOADING, "another folder for #include"},
+    {"--define", 'D', "NAME[=VALUE]", parse_list, FIELD(defines), LOADING, "define a macro"},
+    {"--dialect", 0, "NAME", parse_text, FIELD(dialect), LOADING, "default: told from the source"},
+    {"--no-cache", 0, NULL, parse_flag, FIELD(no_cache), LOADING, "neither read nor write compiled code on disk"},
+    {"--backend", 0, "NAME", parse_backend, FIELD(backend), DRAWING,
+     "cpu, gpu, or auto for a hardware GPU where there is one;\ndefault: auto for play, else cpu"},
+    {"--threads", 0, "N", parse_count, FIELD(threads), DRAWING, "for shading; default: the cores that may be used"},
+    {"--isa", 0, "NAME", parse_text, FIELD(isa), DRAWING, "avx512, avx2, neon or baseline; default: the best"},
+    {"--tuning", 0, "TEXT", parse_text, FIELD(tuning), DRAWING, "steer the CPU compiler; for Nacre's developers"},
+
+    {.help = "Messages"},
+    {"--json", 0, NULL, parse_flag, FIELD(json), LIST | INFO | BENCH, "print JSON"},
+    {"--quiet", 'q', NULL, parse_flag, FIELD(quiet), WRITING | EXPORT, "no progress and no closing line"},
+    {"--help", 'h', NULL, parse_flag, FIELD(help), LOADING | LIST, "show this"},
+};
+
+typedef struct parser {
+    options *parsed;
+    command_bit command;
+    const char *command_name;
+    char *const *words; /* the next one first */
+} parser;
+
+static const option *find_option(const parser *state, const char *name, nacre_error *error) {
+    const char *names[COUNT_OF(table) + 1] = {0};
+    size_t count = 0;
+    for (const option *row = table; row < table + COUNT_OF(table); row++) {
+        bool matches = row->name && (name[1] == '-' ? strcmp(row->name, name) == 0 : row->letter == name[1]);
+        if (matches && row->commands & state->command)
+            return row;
+        if (matches)
+            return (void)fail_usage(error, "%s has no option %s", state->command_name, name), NULL;
+        if (row->commands & state->command)
+            names[count++] = row->name;
+    }
+    nacre_find_name(names, "option", name, &count, error);
+    return NULL;
+}
+
+/* "-size" is a slip for "--size", not "-s ize". */
+static bool lacks_a_dash(const char *word) {
+    for (const option *row = table; row < table + COUNT_OF(table); row++)
+        if (row->name && strcmp(row->name + 1, word) == 0)
+            return true;
+    return false;
+}
+
+/* Takes "--name value", "--name=value", "-n value" or "-nvalue". */
+static bool parse_option(parser *state, nacre_error *error) {
+    const char *word = *state->words++;
+    if (lacks_a_dash(word))
+        return fail_usage(error, "unknown option '%s'; did you mean '-%s'?", word, word);
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)length, word);
+    const option *row = find_option(state, name, error);
+    if (!row)
+        return false;
+    const char *value = word[length] ? word + length + is_long : NULL;
+    if (value && !row->value)
+        return fail_usage(error, "%s takes no value", name);
+    if (row->value && !value && !(value = *state->words++))
+        return fail_usage(error, "%s needs a value: %s %s", name, name, row->value);
+    return row->parse(value, (char *)state->parsed + row->field, error) ||
+           fail(error, error->status, "%s: %s", name, error->message);
+}
+
+bool options_parse(options *parsed, command_bit command, const char *command_name, char *const *words,
+                   nacre_error *error) {
+    parser state = {parsed, command, command_name, words};
+    bool only_operands = false;
+    while (*state.words && !parsed->help) {
+        const char *word = *state.words;
+        if (!only_operands && strcmp(word, "--") == 0) {
+            only_operands = true;
+            state.words++;
+        } else if (!only_operands && word[0] == '-' && word[1]) {
+            if (!parse_option(&state, error))
+                return false;
+        } else if (!parse_list(*state.words++, &parsed->operands, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void options_free(options *parsed) {
+    free(parsed->operands.items);
+    for (const option *row = table; row < table + COUNT_OF(table); row++)
+        if (row->parse == parse_list || row->parse == parse_assignment)
+            free(((text_list *)((char *)parsed + row->field))->items);
+}
+
+static void print_option(const option *row) {
+    enum { HELP_COLUMN = 33 };
+    int used = row->letter ? printf("  -%c, ", row->letter) : printf("      ");
+    used += printf("%s %s", row->name, row->value ? row->value : "");
+    for (const char *line = row->help; *line; used = 0) {
+        int length = (int)strcspn(line, "\n");
+        printf("%*s%.*s\n", HELP_COLUMN - used, "", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+void options_print_help(command_bit command) {
+    const char *heading = NULL;
+    for (const option *row = table; row < table + COUNT_OF(table); row++) {
+        if (!row->name)
+            heading = row->help;
+        if (!(row->commands & command))
+            continue;
+        if (heading)
+            printf("\n%s\n", heading);
+        heading = NULL;
+        print_option(row);
+    }
+}

@@ -1,0 +1,62 @@
+/* The command line. Each option is one row of the table in options.c. */
+#ifndef NACRE_CLI_OPTIONS_H
+#define NACRE_CLI_OPTIONS_H
+
+#include "values.h"
+
+typedef enum command_bit {
+    RENDER = 1 << 0,
+    JOIN = 1 << 1,
+    PLAY = 1 << 2,
+    EXPORT = 1 << 3,
+    LIST = 1 << 4,
+    INFO = 1 << 5,
+    BENCH = 1 << 6,
+} command_bit;
+
+/* Zero, or `given` being false, means that the option was left out. Texts point into argv. */
+typedef struct options {
+    text_list operands;
+    bool help, quiet, json;
+
+    text_list include_dirs, defines;
+    const char *dialect;
+
+    text_list presets, values, tweens;
+    optional_point pointer;
+
+    text_list inputs, samplers;
+    optional_choice fit;
+    const char *audio;
+    bool mute;
+
+    picture_size size;
+    optional_number time, duration;
+    nacre_rate rate;
+    frame_range frames;
+    bool loop;
+    int samples;
+
+    const char *output, *format, *codec;
+    text_list codec_options;
+    bool alpha;
+    optional_colour background;
+    int quality, depth;
+
+    const char *transition, *ease;
+    optional_number overlap, hold;
+
+    optional_choice backend;
+    int threads;
+    const char *isa, *tuning;
+    bool no_cache;
+} options;
+
+/* `words` ends with NULL. The caller zeroes `parsed` first, and calls options_free() whatever the result. */
+bool options_parse(options *parsed, command_bit command, const char *command_name, char *const *words,
+                   nacre_error *error);
+void options_free(options *parsed);
+
+void options_print_help(command_bit command);
+
+#endif

@@ -1,0 +1,202 @@
+#include "values.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Keep frame and sample numbers exact in a double. */
+static const double MOST_SECONDS = 1e9, HIGHEST_RATE = 1e5;
+
+/* The filters and then the wraps, each in the order of its enum. */
+static const char *const sampler_words[] = {"nearest", "linear", "mipmap", "clamp", "repeat", "mirror", NULL};
+enum { FILTER_COUNT = 3 };
+
+/* These three move `text` past what they read. */
+
+static bool take_number(const char **text, double *number) {
+    const char *start = *text;
+    char *end = NULL;
+    *number = strtod(start, &end);
+    *text = end;
+    return end != start && isfinite(*number);
+}
+
+static bool take_whole(const char **text, int64_t least, int64_t most, int64_t *number) {
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end = NULL;
+    *number = strtoll(*text, &end, 10);
+    *text = end;
+    return *number >= least && *number <= most;
+}
+
+static bool take_one_of(const char **text, const char *characters) {
+    bool found = **text && strchr(characters, **text);
+    *text += found;
+    return found;
+}
+
+static bool fail_value(const char *text, const char *wanted, nacre_error *error) {
+    return fail_usage(error, "'%s' is not %s", text, wanted);
+}
+
+bool parse_flag(const char *text, void *field, nacre_error *error) {
+    (void)text, (void)error;
+    *(bool *)field = true;
+    return true;
+}
+
+bool parse_text(const char *text, void *field, nacre_error *error) {
+    (void)error;
+    *(const char **)field = text;
+    return true;
+}
+
+bool parse_list(const char *text, void *field, nacre_error *error) {
+    text_list *list = field;
+    const char **longer = reallocarray(list->items, list->count + 2, sizeof *longer);
+    if (!longer)
+        return fail_memory(error);
+    longer[list->count++] = text;
+    longer[list->count] = NULL;
+    list->items = longer;
+    return true;
+}
+
+bool parse_assignment(const char *text, void *field, nacre_error *error) {
+    return strchr(text, '=') ? parse_list(text, field, error) : fail_value(text, "of the form NAME=VALUE", error);
+}
+
+assignment split_assignment(const char *text) {
+    size_t length = strcspn(text, "=");
+    assignment parts = {.value = text + length + (text[length] == '=')};
+    snprintf(parts.name, sizeof parts.name, "%.*s", (int)length, text);
+    return parts;
+}
+
+bool parse_count(const char *text, void *field, nacre_error *error) {
+    const char *rest = text;
+    int64_t count = 0;
+    if (!take_whole(&rest, 1, INT_MAX, &count) || *rest)
+        return fail_value(text, "a whole number above 0", error);
+    *(int *)field = (int)count;
+    return true;
+}
+
+bool parse_seconds(const char *text, void *field, nacre_error *error) {
+    const char *rest = text;
+    optional_number *seconds = field;
+    seconds->given =
+        take_number(&rest, &seconds->value) && !*rest && seconds->value >= 0 && seconds->value <= MOST_SECONDS;
+    return seconds->given || fail_value(text, "a number of seconds from 0 to 1e9", error);
+}
+
+bool parse_length(const char *text, void *field, nacre_error *error) {
+    return (parse_seconds(text, field, error) && ((optional_number *)field)->value > 0) ||
+           fail_value(text, "a number of seconds above 0 and up to 1e9", error);
+}
+
+bool parse_point(const char *text, void *field, nacre_error *error) {
+    const char *rest = text;
+    optional_point *point = field;
+    point->given = take_number(&rest, &point->value[0]) && take_one_of(&rest, ",") &&
+                   take_number(&rest, &point->value[1]) && !*rest;
+    return point->given || fail_value(text, "a point such as 640,360", error);
+}
+
+bool parse_colour(const char *text, void *field, nacre_error *error) {
+    optional_colour *colour = field;
+    return (colour->given = nacre_color_parse(text, colour->value, error));
+}
+
+static bool parse_choice(const char *const *names, const char *noun, const char *text, optional_choice *choice,
+                         nacre_error *error) {
+    size_t index = 0;
+    choice->given = nacre_find_name(names, noun, text, &index, error);
+    choice->value = (int)index;
+    return choice->given;
+}
+
+bool parse_fit(const char *text, void *field, nacre_error *error) {
+    static const char *const names[] = {"none", "cover", "contain", "stretch", NULL};
+    return parse_choice(names, "fit", text, field, error);
+}
+
+bool parse_backend(const char *text, void *field, nacre_error *error) {
+    static const char *const names[] = {"cpu", "gpu", "auto", NULL};
+    return parse_choice(names, "back end", text, field, error);
+}
+
+bool parse_size(const char *text, void *field, nacre_error *error) {
+    const char *rest = text;
+    int64_t width = 0, height = 0;
+    if (!take_whole(&rest, 1, INT_MAX, &width) || !take_one_of(&rest, "xX") ||
+        !take_whole(&rest, 1, INT_MAX, &height) || *rest)
+        return fail_value(text, "a size such as 1280x720", error);
+    if (width > NACRE_LARGEST_SIDE || height > NACRE_LARGEST_SIDE)
+        return fail_usage(error, "%s is past the limit of %d pixels on a side", text, NACRE_LARGEST_SIDE);
+    *(picture_size *)field = (picture_size){(int)width, (int)height};
+    return true;
+}
+
+/* 29.97, 23.976 and 59.94 are what people call television's rates. */
+static nacre_rate rate_of_decimal(double number) {
+    double whole = round(number * 1.001);
+    if (number != round(number) && fmod(whole, 6) == 0 && fabs(whole / 1.001 - number) < 0.005)
+        return (nacre_rate){(int)whole * 1000, 1001};
+    nacre_rate rate = {(int)lrint(number * 10000), 10000};
+    while (rate.denominator > 1 && rate.numerator % 10 == 0)
+        rate = (nacre_rate){rate.numerator / 10, rate.denominator / 10};
+    return rate;
+}
+
+bool parse_rate(const char *text, void *field, nacre_error *error) {
+    const char *rest = text;
+    int64_t numerator = 0, denominator = 0;
+    double number = 0;
+    nacre_rate *rate = field;
+    *rate = (nacre_rate){0, 1};
+    if (!strchr(text, '/') && take_number(&rest, &number) && number > 0 && number <= HIGHEST_RATE)
+        *rate = rate_of_decimal(number);
+    else if (take_whole(&rest, 1, INT_MAX, &numerator) && take_one_of(&rest, "/") &&
+             take_whole(&rest, 1, INT_MAX, &denominator))
+        *rate = (nacre_rate){(int)numerator, (int)denominator};
+    return (!*rest && frames_a_second(*rate) >= 0.001 && frames_a_second(*rate) <= HIGHEST_RATE) ||
+           fail_value(text, "a frame rate from 0.001 to 100000, such as 30, 29.97 or 30000/1001", error);
+}
+
+bool parse_range(const char *text, void *field, nacre_error *error) {
+    const char *rest = text;
+    frame_range *range = field;
+    *range = (frame_range){0, INT64_MAX};
+    return ((*rest == ':' || take_whole(&rest, 0, INT_MAX, &range->first)) && take_one_of(&rest, ":") &&
+            (!*rest || take_whole(&rest, range->first + 1, INT64_MAX, &range->end)) && !*rest) ||
+           fail_value(text, "a range such as 30:60, whose end comes after its start", error);
+}
+
+bool parse_sampler(const char *text, void *field, nacre_error *error) {
+    nacre_sampler *sampler = field;
+    do {
+        char word[32];
+        size_t length = strcspn(text, ","), index = 0;
+        snprintf(word, sizeof word, "%.*s", (int)length, text);
+        if (!nacre_find_name(sampler_words, "filter or wrap", word, &index, error))
+            return false;
+        if (index < FILTER_COUNT)
+            sampler->filter = NACRE_FILTER_NEAREST + index;
+        else
+            sampler->wrap = NACRE_WRAP_CLAMP + index - FILTER_COUNT;
+        text += length;
+    } while (take_one_of(&text, ","));
+    return true;
+}
+
+const char *filter_name(nacre_filter filter) {
+    return sampler_words[filter - NACRE_FILTER_NEAREST];
+}
+
+const char *wrap_name(nacre_wrap wrap) {
+    return sampler_words[FILTER_COUNT + wrap - NACRE_WRAP_CLAMP];
+}

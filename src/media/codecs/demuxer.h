@@ -1,0 +1,49 @@
+/* Reads the packets of a file's picture and sound. FFmpeg sees only the bytes of that one file. */
+#ifndef NACRE_MEDIA_CODECS_DEMUXER_H
+#define NACRE_MEDIA_CODECS_DEMUXER_H
+
+#include "media/cancel.h"
+
+#include <libavformat/avformat.h>
+#include <libavutil/fifo.h>
+
+typedef enum track_kind { TRACK_PICTURE, TRACK_SOUND, TRACK_COUNT } track_kind;
+
+typedef enum read_result {
+    READ_FAILED,
+    READ_DONE,
+    READ_END,
+    READ_NOT_YET, /* the track has nothing before the horizon */
+} read_result;
+
+typedef struct demuxer {
+    const char *name; /* for messages */
+    bool seekable;    /* and so it can be opened a second time */
+    bool is_picture;  /* a format of single pictures, though a pipe may bring several */
+    AVFormatContext *container;
+    AVStream *streams[TRACK_COUNT]; /* NULL where there is none */
+
+    int file;
+    const cancellation *cancel;
+    AVIOContext *bytes;
+    pthread_mutex_t lock;         /* each track may have its own thread */
+    AVFifo *waiting[TRACK_COUNT]; /* packets that came while the other track was read; NULL for an unwanted track */
+    double reached;               /* the latest end of any packet, in seconds */
+    int64_t last_byte;            /* where the last packet ended */
+    int ending;                   /* FFmpeg's code for why there are no more packets, or 0 */
+} demuxer;
+
+/* `path` and `cancel` are borrowed. */
+demuxer *demuxer_open(const char *path, const cancellation *cancel, nacre_error *error);
+void demuxer_free(demuxer *source);
+
+/* A track's packets are dropped unless this is called before the first read. */
+bool demuxer_want(demuxer *source, track_kind track, nacre_error *error);
+
+/* Reads no further into the file than `horizon` seconds. A file that is cut short fails where it ends. */
+read_result demuxer_read(demuxer *source, track_kind track, double horizon, AVPacket *packet, nacre_error *error);
+
+/* When the track ends, in seconds on the file's own clock; 0 where a pipe does not say. */
+double demuxer_end_time(const demuxer *source, const char *path, track_kind track, double period);
+
+#endif

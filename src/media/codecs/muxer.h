@@ -1,0 +1,32 @@
+/* Takes frames through their encoders and a container to an output. */
+#ifndef NACRE_MEDIA_CODECS_MUXER_H
+#define NACRE_MEDIA_CODECS_MUXER_H
+
+#include "media/codecs.h"
+
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+
+typedef struct muxer {
+    output *out;
+    AVFormatContext *container; /* NULL for a still format, whose packets are whole files */
+    AVPacket *packet;
+    bool started;
+    nacre_error write_failure; /* FFmpeg passes on only a number */
+} muxer;
+
+/* The caller zeroes the muxer first, and calls muxer_close() whatever the result. */
+bool muxer_open(muxer *mux, const file_format *format, output *out, nacre_error *error);
+void muxer_close(muxer *mux);
+
+/* Opens an encoder that has its settings, and gives it the next stream. */
+bool muxer_add(muxer *mux, AVCodecContext *codec, nacre_error *error);
+
+/* Encodes a frame, or with NULL all that the encoder holds back. */
+bool muxer_encode(muxer *mux, AVCodecContext *codec, const AVFrame *frame, nacre_error *error);
+bool muxer_finish(muxer *mux, nacre_error *error);
+
+/* Whether `code`, from FFmpeg, is a success; if not, explains it. */
+bool muxer_check(const muxer *mux, int code, nacre_error *error);
+
+#endif

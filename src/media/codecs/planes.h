@@ -1,0 +1,22 @@
+/* Between images and FFmpeg's planar frames, where swscale will not do. It clamps floats; and on 8-bit 4:2:0, which
+ * nearly all video is, its accurate paths cost as much as the encoder and its fast one is off by up to 3 levels. */
+#ifndef NACRE_MEDIA_CODECS_PLANES_H
+#define NACRE_MEDIA_CODECS_PLANES_H
+
+#include <libavutil/frame.h>
+#include <nacre/common.h>
+
+/* What players take untagged video of this size to be. */
+enum AVColorSpace planes_guess_matrix(int width, int height);
+
+/* Each chroma sample serves its four pixels as it is, and on the way back is their mean, so a round trip is sharp. */
+void planes_read_yuv420(const AVFrame *frame, enum AVColorSpace matrix, bool full_range, const nacre_image *rgba8);
+
+/* To limited-range BT.709, with alpha if the frame has it. A frame one pixel larger repeats the image's edge. */
+void planes_write_yuv420(const nacre_image *rgba8, AVFrame *frame);
+
+/* The frame is GBRPF32 or GBRAPF32. */
+void planes_read_float(const AVFrame *frame, const nacre_image *rgba32f);
+void planes_write_float(const nacre_image *rgba32f, AVFrame *frame);
+
+#endif

@@ -1,0 +1,131 @@
+#include "media/output.h"
+
+#include "base/util.h"
+#include "media/sequence.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_BYTES = 1 << 20 };
+
+static bool fail_errno(const output *out, nacre_error *error) {
+    if (is_cancelled(out->cancel))
+        return fail_cancelled(error);
+    const char *reason = errno == EPIPE ? "the program that was reading it has closed the pipe" : strerror(errno);
+    return fail(error, NACRE_ERROR_OUTPUT, "cannot write %s: %s", out->name, reason);
+}
+
+/* Beside the destination, because a rename does not cross file systems. */
+static bool open_temporary(output *out, const struct stat *older, nacre_error *error) {
+    if (older && access(out->name, W_OK) != 0)
+        return fail_errno(out, error);
+    if (!(out->destination = older ? realpath(out->name, NULL) : strdup(out->name)))
+        return fail_errno(out, error);
+    unsigned long long tag = 0;
+    char *temporary = NULL;
+    int folder = (int)(basename(out->destination) - out->destination);
+    if (getentropy(&tag, sizeof tag) != 0 ||
+        asprintf(&temporary, "%.*s.nacre-%016llx.part", folder, out->destination, tag) < 0)
+        return fail_errno(out, error);
+    /* Never more open than the file that it replaces, and then exactly as open. */
+    mode_t mode = older ? older->st_mode & ACCESSPERMS : DEFFILEMODE;
+    out->file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (out->file < 0) {
+        free(temporary);
+        return fail_errno(out, error);
+    }
+    out->temporary = temporary;
+    if (older)
+        fchmod(out->file, mode);
+    return true;
+}
+
+bool output_open(output *out, nacre_error *error) {
+    bool standard = strcmp(out->path, "-") == 0;
+    out->file = -1;
+    out->name =
+        out->sequence ? sequence_path(out->path, out->number++) : strdup(standard ? "standard output" : out->path);
+    if (!out->name)
+        return fail_memory(error);
+    struct stat older;
+    if (!standard && stat(out->name, &older) != 0)
+        return errno == ENOENT ? open_temporary(out, NULL, error) : fail_errno(out, error);
+    if (!standard && S_ISREG(older.st_mode))
+        return open_temporary(out, &older, error);
+    out->file = standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(out->name, O_WRONLY | O_CLOEXEC);
+    if (out->file < 0)
+        return fail_errno(out, error);
+    fcntl(out->file, F_SETPIPE_SZ, PIPE_BYTES);
+    return true;
+}
+
+/* How much a writable file takes without blocking, which would keep a cancellation waiting on a stalled reader. A pipe
+ * holds whole pages, and they may be little over half full. */
+static size_t room_in(int file) {
+    int capacity = fcntl(file, F_GETPIPE_SZ), unread = 0;
+    if (capacity < 0 || ioctl(file, FIONREAD, &unread) != 0)
+        return SIZE_MAX;
+    return (size_t)MAX_OF(capacity - 2L * (unread + PIPE_BUF), PIPE_BUF);
+}
+
+bool output_write(output *out, const void *bytes, size_t size, nacre_error *error) {
+    if (out->file < 0 && !output_open(out, error))
+        return false;
+    for (size_t done = 0; done < size;) {
+        if (!wait_for_file(out->file, POLLOUT, out->cancel))
+            return fail_cancelled(error);
+        size_t room = out->temporary ? SIZE_MAX : room_in(out->file);
+        ssize_t written = write(out->file, (const char *)bytes + done, MIN_OF(size - done, room));
+        if (written >= 0)
+            done += written;
+        else if (errno != EINTR && errno != EAGAIN)
+            return fail_errno(out, error);
+    }
+    return true;
+}
+
+bool output_end_picture(output *out, nacre_error *error) {
+    return !out->sequence || output_commit(out, error);
+}
+
+bool output_commit(output *out, nacre_error *error) {
+    if (out->file < 0)
+        return true;
+    int closed = close(out->file);
+    out->file = -1;
+    if (closed != 0 || is_cancelled(out->cancel) || (out->temporary && rename(out->temporary, out->destination) != 0))
+        return fail_errno(out, error);
+    free(out->temporary);
+    out->temporary = NULL;
+    output_close(out);
+    return true;
+}
+
+void output_close(output *out) {
+    if (out->name && out->file >= 0)
+        close(out->file);
+    if (out->temporary)
+        unlink(out->temporary);
+    free(out->name);
+    free(out->destination);
+    free(out->temporary);
+    out->file = -1;
+    out->name = out->destination = out->temporary = NULL;
+}
+
+bool nacre_file_write(const char *path, const void *bytes, size_t size, nacre_error *error) {
+    cancellation never = {0};
+    output out = {.path = path, .cancel = &never};
+    bool done = output_open(&out, error) && output_write(&out, bytes, size, error) && output_commit(&out, error);
+    output_close(&out);
+    return done;
+}

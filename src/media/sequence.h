@@ -1,0 +1,17 @@
+/* Paths that number their files, such as "frame%04d.png". */
+#ifndef NACRE_MEDIA_SEQUENCE_H
+#define NACRE_MEDIA_SEQUENCE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether the file's name holds "%d" or "%0Nd". Any other percent sign is itself. */
+bool is_sequence(const char *path);
+
+/* The path of one file, from malloc(); a copy where `path` is no sequence. NULL when memory runs out. */
+char *sequence_path(const char *path, int64_t number);
+
+/* The lowest number of a sequence's existing files, or -1 if it has none. */
+int64_t sequence_start(const char *path);
+
+#endif
