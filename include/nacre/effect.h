@@ -39,7 +39,8 @@ typedef struct nacre_parameter {
     const double *minimum, *maximum; /* the same, or NULL where the effect gives none */
     const nacre_choice *choices;
     size_t choice_count;
-    bool is_progress; /* unless it is set or tweened, it runs from 0 to 1 over the output */
+    bool is_progress;  /* unless it is set or tweened, it runs from 0 to 1 over the output */
+    bool is_automatic; /* unless it is set or tweened, each frame gives it a value: its progress, time or size */
 } nacre_parameter;
 
 typedef enum nacre_filter {

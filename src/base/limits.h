@@ -20,7 +20,7 @@ enum {
     LIMIT_MESSAGE_BYTES = 256 << 20, /* to or from a helper */
     LIMIT_CACHE_BYTES = 256 << 20,
 
-    LIMIT_SOURCE_TOKENS = 2000000,      /* in one file */
+    LIMIT_SOURCE_TOKENS = 2000000,        /* in one file */
     LIMIT_NAMED_PICTURE_BYTES = 64 << 20, /* a picture that an effect's header names */
     LIMIT_INCLUDE_DEPTH = 32,
     LIMIT_INCLUDES = 20000,

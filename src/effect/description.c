@@ -123,6 +123,7 @@ static void read_parameter(reader *in, const json_t *json, nacre_parameter *para
     parameter->minimum = bound_of(in, json, "minimum", parameter, fmin);
     parameter->maximum = bound_of(in, json, "maximum", parameter, fmax);
     parameter->is_progress = strcmp(text_or_empty(json, "follows"), "progress") == 0;
+    parameter->is_automatic = parameter->is_progress || strcmp(text_or_empty(json, "follows"), "builtin") == 0;
     read_choices(in, json_object_get(json, "choices"), parameter);
     storage->word = first_word_of(in, json, parameter->components);
     storage->is_date = strcmp(text_or_empty(json, "follows"), "date") == 0;
@@ -217,6 +218,7 @@ static void read_builtins(reader *in, const json_t *list, effect_pass *pass) {
         builtin->values = constant ? numbers_of(in, json, "values", builtin->components) : NULL;
         builtin->word = first_word_of(in, json, builtin->components);
         builtin->slot = index_of(in, json, "slot", pass->slot_count);
+        builtin->parameter = index_of(in, json, "parameter", in->effect->info.parameter_count);
         builtin->is_integer = keyword_of(in, json, "type", KEYWORDS("float", "int"));
     }
     pass->builtins = builtins;

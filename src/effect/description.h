@@ -31,6 +31,7 @@
  *     choices?     [{label, value}]
  *     follows?     "progress": unless it is set or tweened, it runs from 0 to 1 over the output
  *                  "date": the time in seconds is added to its last component
+ *                  "builtin": unless it is set or tweened, the builtin that names it fills its words
  *   }]
  *
  *   inputs         [{
@@ -60,7 +61,7 @@
  *     vertex?, fragment   {offset, size} of a SPIR-V module, in bytes
  *     slots        [null, or {input: index, flip?}, or {buffer: index, sampler}]. `flip`: the program wants the
  *                  picture upside down.
- *     builtins     [{meaning, word, type, components, slot?, values?}]: the words to fill before this pass is drawn.
+ *     builtins     [{meaning, word, type, components, slot?, values?, parameter?}]: the words to fill for this pass.
  *                  `type` is "float" or "int". A meaning has up to four components, padded with zeros; the first
  *                  `components` of them are stored.
  *   }]

@@ -48,6 +48,7 @@ typedef enum meaning { MEANINGS(MEANING_ENUMERATOR) } meaning;
 typedef struct effect_builtin {
     meaning means;
     size_t word, components, slot;
+    size_t parameter; /* which takes its place once it is set; or NO_INDEX */
     bool is_integer;
     const double *values; /* of a constant */
 } effect_builtin;

@@ -10,3 +10,4 @@ library_sources += files(
   'track.c',
   'value.c',
 )
+subdir('front')

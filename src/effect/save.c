@@ -30,7 +30,7 @@ static json_t *values_to_json(const nacre_timeline *timeline, double now) {
     json_t *values = json_object();
     for (size_t i = 0; values && i < timeline->effect->info.parameter_count; i++) {
         const nacre_parameter *parameter = timeline->tracks[i].parameter;
-        if (parameter->is_progress && !timeline->tracks[i].touched)
+        if (parameter->is_automatic && !timeline->tracks[i].touched)
             continue;
         double *value = value_within_range(timeline, i, now);
         if (json_object_set_new(values, parameter->name, value ? value_to_json(parameter, value) : NULL) != 0) {

@@ -119,6 +119,8 @@ void words_set_builtins(uint32_t *words, const moment *now, const effect_pass *p
                         const slot_facts *slots) {
     for (size_t i = 0; i < pass->builtin_count; i++) {
         const effect_builtin *builtin = &pass->builtins[i];
+        if (builtin->parameter != NO_INDEX && now->frame->timeline->tracks[builtin->parameter].touched)
+            continue;
         double value[4] = {0};
         find_meaning(builtin->means, now, job, builtin->slot == NO_INDEX ? &(slot_facts){0} : &slots[builtin->slot],
                      value);

@@ -98,10 +98,12 @@ static bool has_certain_main(span tokens) {
 static const char *dialect_by_entry(span tokens) {
     if (has_certain_main(tokens))
         return "glsl";
+    if (dialect_defines(tokens, "transition") &&
+        (!tokens_find(tokens, "iResolution") || tokens_find(tokens, "getToColor")))
+        return "transition";
     if (tokens_find(tokens, "mainImage") || tokens_find(tokens, "mainSound") || tokens_find(tokens, "mainCubemap"))
         return "shadertoy";
-    if (dialect_defines(tokens, "transition"))
-        return "transition";
+
     return dialect_defines(tokens, "main") ? "glsl" : NULL;
 }
 
@@ -111,7 +113,8 @@ static const char *detect(front *run, const source *file) {
     if (shadertoy_is_export(file))
         return "shadertoy";
     span tokens = tokens_read(run, file);
-    if (tokens.begin < tokens.end && strcasecmp(tokens.begin->text, "Shader") == 0 && tokens.begin[1].kind == TOKEN_STRING)
+    if (tokens.begin < tokens.end && strcasecmp(tokens.begin->text, "Shader") == 0 &&
+        tokens.begin[1].kind == TOKEN_STRING)
         return "unity";
     if (has_extension(file, "hlsl fx") || has_colour_semantic(tokens))
         return "hlsl";
@@ -125,7 +128,8 @@ static const char *detect(front *run, const source *file) {
     if (found)
         return found;
     syntax_check(run, tokens);
-    front_fail(run, NACRE_ERROR_SHADER, "%s is not a shader: it has no main(), mainImage() or transition()", file->name);
+    front_fail(run, NACRE_ERROR_SHADER, "%s is not a shader: it has no main(), mainImage() or transition()",
+               file->name);
 }
 
 static size_t find_dialect(front *run, const char *name) {

@@ -41,7 +41,8 @@ typedef struct reader {
 
 const char *isf_header(const source *file) {
     const char *cursor = file->text;
-    for (cursor += strspn(cursor, " \t\n"); string_after(cursor, "//") || *cursor == '#'; cursor += strspn(cursor, " \t\n"))
+    for (cursor += strspn(cursor, " \t\n"); string_after(cursor, "//") || *cursor == '#';
+         cursor += strspn(cursor, " \t\n"))
         cursor += strcspn(cursor, "\n");
     if (!string_after(cursor, "/*"))
         return NULL;
@@ -100,7 +101,8 @@ static json_t *read_choices(front *run, const json_t *entry) {
     for (size_t index = 0; index < json_array_size(values); index++) {
         int value = (int)fmax(INT32_MIN, fmin(number_of(json_array_get(values, index)), INT32_MAX));
         const char *label = json_string_value(json_array_get(json_object_get(entry, "LABELS"), index));
-        json_array_append_new(choices, json_pack("{ss si}", "label", label ? label : string_format(run, "%d", value), "value", value));
+        json_array_append_new(
+            choices, json_pack("{ss si}", "label", label ? label : string_format(run, "%d", value), "value", value));
     }
     return choices;
 }
@@ -134,13 +136,15 @@ static void read_value(reader *state, const json_t *entry, const char *name, siz
     TEXT_ADD(run, &state->declarations, "uniform %s %s;\n", value_types[type].glsl, name);
 }
 
-static input *add_image(reader *state, const char *name, const char *shape) {
-    TEXT_ADD(state->run, &state->declarations, strcmp(shape, "cube") == 0 ? "uniform samplerCube %s;\n" : "NACRE_IMAGE(%s)\n", name);
-    return outline_input(state->run, state->effect, &(input){.name = name, .shape = shape, .sampler = LINEAR_CLAMP});
+static image_input *add_image(reader *state, const char *name, const char *shape) {
+    TEXT_ADD(state->run, &state->declarations,
+             strcmp(shape, "cube") == 0 ? "uniform samplerCube %s;\n" : "NACRE_IMAGE(%s)\n", name);
+    return outline_input(state->run, state->effect,
+                         &(image_input){.name = name, .shape = shape, .sampler = LINEAR_CLAMP});
 }
 
 static void read_image(reader *state, const json_t *entry, const char *name, const char *type) {
-    input *added = add_image(state, name, strcasecmp(type, "cube") == 0 ? "cube" : "2d");
+    image_input *added = add_image(state, name, strcasecmp(type, "cube") == 0 ? "cube" : "2d");
     if (flag_of(entry, "OPTIONAL", "optional"))
         added->fallback = picture_solid(state->run, 0, 0, 0, 0);
     if (strncasecmp(type, "audio", strlen("audio")) != 0)
@@ -164,7 +168,9 @@ static void read_input(reader *state, const json_t *entry) {
     }
     if (!word_in(type, "image cube audio audioFFT"))
         fail_at(state->run, place_of(state, type),
-                "unknown TYPE \"%s\"; the types are float, bool, event, long, point2D, color, image, cube, audio and audioFFT", type);
+                "unknown TYPE \"%s\"; the types are float, bool, event, long, point2D, color, image, cube, audio and "
+                "audioFFT",
+                type);
     read_image(state, entry, name, type);
 }
 
@@ -174,7 +180,7 @@ static void read_import(reader *state, const json_t *entry, const char *name) {
     claim_name(state, name, entry);
     const char *path = text_of(entry, "PATH");
     bool is_cube = json_is_array(json_object_get(entry, "PATH"));
-    input *added = add_image(state, name, is_cube ? "cube" : "2d");
+    image_input *added = add_image(state, name, is_cube ? "cube" : "2d");
     added->file = path ? source_locate(state->run, place_of(state, path), path) : NULL;
     if (path && !added->file)
         added->hint = string_format(state->run, "the effect imports it from %s, which is not there", path);
@@ -185,8 +191,10 @@ static void read_imports(reader *state) {
     const char *name = NULL;
     size_t index = 0;
     json_t *entry = NULL;
-    json_object_foreach(imports, name, entry) read_import(state, entry, name);
-    json_array_foreach(imports, index, entry) read_import(state, entry, text_of(entry, "NAME"));
+    json_object_foreach(imports, name, entry)
+        read_import(state, entry, name);
+    json_array_foreach(imports, index, entry)
+        read_import(state, entry, text_of(entry, "NAME"));
 }
 
 static json_t *read_size(const reader *state, const json_t *value) {
@@ -231,7 +239,8 @@ static void read_buffers(reader *state) {
     const char *name = NULL;
     size_t index = 0;
     json_t *entry = NULL;
-    json_object_foreach(version_one, name, entry) read_buffer(state, name, entry)->persistent = true;
+    json_object_foreach(version_one, name, entry)
+        read_buffer(state, name, entry)->persistent = true;
     json_array_foreach(version_one, index, entry)
         if (json_is_string(entry))
             read_buffer(state, json_string_value(entry), NULL)->persistent = true;
@@ -294,7 +303,8 @@ void isf_read(front *run, const source *file, outline *effect) {
     effect->header = json_object_get(state.header, "NACRE");
     size_t index = 0;
     const json_t *entry = NULL;
-    json_array_foreach(json_object_get(state.header, "INPUTS"), index, entry) read_input(&state, entry);
+    json_array_foreach(json_object_get(state.header, "INPUTS"), index, entry)
+        read_input(&state, entry);
     mark_transition(&state);
     read_imports(&state);
     read_buffers(&state);

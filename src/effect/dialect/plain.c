@@ -12,7 +12,8 @@ static module *compile_stage(front *run, const source *file, shader_stage stage,
     return glsl_compile(input, stage);
 }
 
-/* glslViewer draws the same file into `u_buffer0` with BUFFER_0 defined, and so on. The buffer is named by its macro. */
+/* glslViewer draws the same file into `u_buffer0` with BUFFER_0 defined, and so on. The buffer is named by its macro.
+ */
 static void find_buffers(front *run, const table *names, outline *effect, pass_plan *plan, const char *macro_prefix,
                          const char *uniform_prefix) {
     for (int number = 0; number < LIMIT_PASSES; number++) {
@@ -20,7 +21,8 @@ static void find_buffers(front *run, const table *names, outline *effect, pass_p
         const char *uniform = string_format(run, "%s%d", uniform_prefix, number);
         if (!table_get(names, macro) || !table_get(names, uniform))
             continue;
-        const buffer *store = outline_add_buffer(run, effect, (buffer){.name = macro, .is_float = true, .persistent = true});
+        const buffer *store =
+            outline_add_buffer(run, effect, (buffer){.name = macro, .is_float = true, .persistent = true});
         APPEND(run, plan->bindings, (binding){.name = uniform, .store = store, .sampler = LINEAR_CLAMP});
     }
 }

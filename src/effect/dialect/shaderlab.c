@@ -105,7 +105,8 @@ static span read_code(parser *state, const token *opener) {
 }
 
 static bool is_auxiliary_mode(const token *mode) {
-    static const char *const modes[] = {"Shadow", "Depth", "Meta", "ForwardAdd", "MotionVectors", "Picking", "Selection", NULL};
+    static const char *const modes[] = {"Shadow",        "Depth",   "Meta",      "ForwardAdd",
+                                        "MotionVectors", "Picking", "Selection", NULL};
     for (const char *const *word = modes; *word; word++)
         if (strcasestr(mode->text, *word))
             return true;
@@ -121,7 +122,8 @@ static void read_command(parser *state, scope *current, const token *word) {
     } else if (is_any(word, "CGPROGRAM HLSLPROGRAM GLSLPROGRAM")) {
         current->pass.program = read_code(state, word);
     } else if (is_word(word, "Blend")) {
-        current->pass.blends = !is_word(state->next, "Off") && !(is_word(state->next, "One") && is_word(state->next + 1, "Zero"));
+        current->pass.blends =
+            !is_word(state->next, "Off") && !(is_word(state->next, "One") && is_word(state->next + 1, "Zero"));
     } else if (is_word(word, "ColorMask")) {
         current->draws_no_colour = is(state->next, "0");
     } else if (is_word(word, "Tags") && is(state->next, "{")) {
@@ -160,7 +162,8 @@ static void read_block(parser *state, scope outer) {
             state->shader.passes.count = earlier;
     }
     if (current.pass.program.begin && !current.draws_no_colour &&
-        APPEND(state->run, state->shader.passes, (lab_pass){.program = current.pass.program, .blends = current.pass.blends}) >= LIMIT_PASSES)
+        APPEND(state->run, state->shader.passes,
+               (lab_pass){.program = current.pass.program, .blends = current.pass.blends}) >= LIMIT_PASSES)
         limit_at(state->run, current.pass.program.begin->where, "the shader has more than %d passes", LIMIT_PASSES);
     hand_down_includes(state, &current, first_pass);
 }

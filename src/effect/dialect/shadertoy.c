@@ -42,7 +42,8 @@ static module *compile_tab(const reader *state, const tab *page) {
     if (state->common)
         preprocess(input, state->common);
     preprocess(input, page->code);
-    if (!macro_is_defined(&input->macros, "mainImage") || dialect_defines(tokens_close(run, &input->output), "mainImage")) {
+    if (!macro_is_defined(&input->macros, "mainImage") ||
+        dialect_defines(tokens_close(run, &input->output), "mainImage")) {
         dialect_require(input, page->code, "mainImage");
         input->macros = (macro_set){0};
     }
@@ -79,7 +80,8 @@ static int buffer_number(const json_t *entry) {
 
 static const buffer *buffer_at(reader *state, int number) {
     if (!state->buffers[number]) {
-        buffer added = {.name = string_format(state->run, "Buffer %c", 'A' + number), .is_float = true, .persistent = true};
+        buffer added = {
+            .name = string_format(state->run, "Buffer %c", 'A' + number), .is_float = true, .persistent = true};
         state->buffers[number] = outline_add_buffer(state->run, state->effect, added);
     }
     return state->buffers[number];
@@ -92,9 +94,9 @@ static sampling read_sampler(const json_t *entry, sampling usual) {
                       word_in(wrap, "clamp repeat mirror") ? wrap : usual.wrap};
 }
 
-static input describe_media(front *run, const json_t *entry) {
+static image_input describe_media(front *run, const json_t *entry) {
     const char *path = text_of(entry, "filepath", "src");
-    input wanted = {.sampler = read_sampler(entry, usual_sampler)};
+    image_input wanted = {.sampler = read_sampler(entry, usual_sampler)};
     wanted.shape = has_type(entry, "cubemap") ? "cube" : has_type(entry, "volume") ? "3d" : "2d";
     if (has_type(entry, "music musicstream mic")) {
         wanted.sound_layout = "both";
@@ -109,14 +111,14 @@ static input describe_media(front *run, const json_t *entry) {
 }
 
 /* An input is named after its channel, and after its buffer too where the plain name is taken. */
-static input media_input(reader *state, const tab *page, const json_t *entry, const char *channel) {
+static image_input media_input(reader *state, const tab *page, const json_t *entry, const char *channel) {
     sampling sampler = read_sampler(entry, usual_sampler);
     const char *key = string_format(state->run, "%s %s %s %s", text_of(entry, "type", "ctype"),
                                     text_of(entry, "filepath", "src"), sampler.filter, sampler.wrap);
-    input *wanted = table_get(&state->inputs_by_media, key);
+    image_input *wanted = table_get(&state->inputs_by_media, key);
     if (wanted && (page->plan.target || strcmp(wanted->name, channel) == 0))
         return *wanted;
-    wanted = NEW(state->run, input, 1);
+    wanted = NEW(state->run, image_input, 1);
     *wanted = describe_media(state->run, entry);
     wanted->name = channel;
     if (page->plan.target && table_get(&state->taken_names, channel))
@@ -129,7 +131,8 @@ static input media_input(reader *state, const tab *page, const json_t *entry, co
 static void read_channel(reader *state, tab *page, const json_t *entry) {
     json_int_t channel = json_integer_value(json_object_get(entry, "channel"));
     if (channel < 0 || channel >= CHANNELS || page->plan.bindings.count == CHANNELS)
-        front_fail(state->run, NACRE_ERROR_SHADER, "%s has an input that is not one of the four channels", page->code->name);
+        front_fail(state->run, NACRE_ERROR_SHADER, "%s has an input that is not one of the four channels",
+                   page->code->name);
     binding bound = {.name = string_format(state->run, "iChannel%d", (int)channel)};
     if (has_type(entry, "buffer") && buffer_number(entry) >= 0) {
         bound.store = buffer_at(state, buffer_number(entry));
@@ -139,14 +142,17 @@ static void read_channel(reader *state, tab *page, const json_t *entry) {
         bound.wanted = media_input(state, page, entry, bound.name);
         bound.flip = has_type(entry, "texture video webcam") &&
                      (json_is_false(flip) || (json_is_string(flip) && strcmp(json_string_value(flip), "false") == 0));
-        page->sampler_types[channel] = has_type(entry, "cubemap") ? "samplerCube" : has_type(entry, "volume") ? "sampler3D" : NULL;
+        page->sampler_types[channel] = has_type(entry, "cubemap")  ? "samplerCube"
+                                       : has_type(entry, "volume") ? "sampler3D"
+                                                                   : NULL;
     }
     APPEND(state->run, page->plan.bindings, bound);
 }
 
 static const source *tab_code(const reader *state, const json_t *entry, const char *title) {
     const char *code = text_of(entry, "code", NULL);
-    source *page = source_create(state->run, string_format(state->run, "%s (%s)", state->file->name, title), code, strlen(code));
+    source *page =
+        source_create(state->run, string_format(state->run, "%s (%s)", state->file->name, title), code, strlen(code));
     page->path = state->file->path;
     return page;
 }
@@ -155,7 +161,8 @@ static tab read_tab(reader *state, const json_t *entry, const buffer *target) {
     tab page = {.code = tab_code(state, entry, target ? target->name : "Image"), .plan.target = target};
     size_t index = 0;
     const json_t *channel = NULL;
-    json_array_foreach(json_object_get(entry, "inputs"), index, channel) read_channel(state, &page, channel);
+    json_array_foreach(json_object_get(entry, "inputs"), index, channel)
+        read_channel(state, &page, channel);
     return page;
 }
 
@@ -169,7 +176,8 @@ static const json_t *choose_shader(const reader *state, const json_t *root) {
     const json_t *shader = list ? json_array_get(list, json_array_size(list) > 1 ? (size_t)chosen : 0) : root;
     shader = json_object_get(shader, "Shader") ? json_object_get(shader, "Shader") : shader;
     if (!json_array_size(json_object_get(shader, "renderpass")))
-        front_fail(state->run, NACRE_ERROR_INPUT, "%s is JSON, but not a Shadertoy export: it has no \"renderpass\"", state->file->name);
+        front_fail(state->run, NACRE_ERROR_INPUT, "%s is JSON, but not a Shadertoy export: it has no \"renderpass\"",
+                   state->file->name);
     return shader;
 }
 
@@ -188,7 +196,8 @@ static const json_t *find_buffer_tab(const json_t *shader, int number) {
     json_array_foreach(json_object_get(shader, "renderpass"), index, entry) {
         const char *name = text_of(entry, "name", NULL);
         int written = buffer_number(json_array_get(json_object_get(entry, "outputs"), 0));
-        if (has_type(entry, "buffer") && (written >= 0 ? written == number : name[0] && name[strlen(name) - 1] == 'A' + number))
+        if (has_type(entry, "buffer") &&
+            (written >= 0 ? written == number : name[0] && name[strlen(name) - 1] == 'A' + number))
             return entry;
     }
     return NULL;
@@ -206,7 +215,8 @@ static void read_export(reader *state) {
     front *run = state->run;
     const json_t *shader = choose_shader(state, dialect_json(run, state->file, state->file->text));
     if (find_tab(shader, "cubemap"))
-        front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has a Cube A pass, and Nacre cannot draw into a cube map", state->file->name);
+        front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has a Cube A pass, and Nacre cannot draw into a cube map",
+                   state->file->name);
     if (!find_tab(shader, "image"))
         front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has no Image pass%s", state->file->name,
                    find_tab(shader, "sound") ? ", and a sound pass draws no picture" : "");

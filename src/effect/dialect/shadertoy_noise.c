@@ -55,7 +55,8 @@ static void sharpen(unsigned char *tile) {
         for (int down = -1; down <= 1; down++)
             for (int across = -1; across <= 1; across++)
                 detail -= (2 - abs(down)) * (2 - abs(across)) *
-                          tile[(index / BLUE_SIDE + down + BLUE_SIDE) % BLUE_SIDE * BLUE_SIDE + (index + across + BLUE_SIDE) % BLUE_SIDE];
+                          tile[(index / BLUE_SIDE + down + BLUE_SIDE) % BLUE_SIDE * BLUE_SIDE +
+                               (index + across + BLUE_SIDE) % BLUE_SIDE];
         keys[index] = detail * BLUE_AREA + index;
     }
     qsort(keys, BLUE_AREA, sizeof *keys, compare_keys);
@@ -73,15 +74,16 @@ static void fill_channel(unsigned char *pixels, size_t which, int channel) {
     for (int y = 0; y < textures[which].height; y++)
         for (int x = 0; x < textures[which].width; x++, pixels += 4)
             pixels[channel] = channel >= textures[which].channels ? (channel == 3 ? 255 : 0)
-                              : kind == NOISE_BLUE    ? tile[y % BLUE_SIDE * BLUE_SIDE + x % BLUE_SIDE]
-                              : kind == NOISE_BAYER   ? bayer(x, y)
-                              : kind == NOISE_LAYERED ? layered(x, y, channel)
-                                                      : white(x, y, channel);
+                              : kind == NOISE_BLUE                ? tile[y % BLUE_SIDE * BLUE_SIDE + x % BLUE_SIDE]
+                              : kind == NOISE_BAYER               ? bayer(x, y)
+                              : kind == NOISE_LAYERED             ? layered(x, y, channel)
+                                                                  : white(x, y, channel);
 }
 
 picture shadertoy_noise(front *run, const char *path) {
     for (size_t which = 0; which < COUNT_OF(textures); which++) {
-        if (!strstr(path, textures[which].hash) && !(textures[which].old_name && strstr(path, textures[which].old_name)))
+        if (!strstr(path, textures[which].hash) &&
+            !(textures[which].old_name && strstr(path, textures[which].old_name)))
             continue;
         unsigned char *pixels = NEW(run, unsigned char, 4 * (size_t)(textures[which].width * textures[which].height));
         for (int channel = 0; channel < 4; channel++)

@@ -20,7 +20,8 @@ static void validate(front *run, const char *name, const uint32_t *words, size_t
     spvValidatorOptionsSetSkipBlockLayout(options, true);
     spvValidatorOptionsSetBeforeHlslLegalization(options, true);
     spv_diagnostic diagnostic = NULL;
-    bool valid = spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count}, &diagnostic) == SPV_SUCCESS;
+    bool valid =
+        spvValidateWithOptions(context, options, &(spv_const_binary_t){words, count}, &diagnostic) == SPV_SUCCESS;
     char reason[200];
     snprintf(reason, sizeof reason, "%s", diagnostic ? diagnostic->error : "");
     spvDiagnosticDestroy(diagnostic);
@@ -43,7 +44,9 @@ void spirv_read(front *run, const message *request, outline *effect) {
     module *code = module_read(run, words, count, (place){source_create(run, name, "", 0), 0}, NULL);
     if (code->entry_points != 1 || !code->is_fragment)
         front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has to have one entry point, and that a fragment shader", name);
-    pass_plan plan = {.fragment = code, .y_down = code->from_hlsl, .given = customary_uniforms,
+    pass_plan plan = {.fragment = code,
+                      .y_down = code->from_hlsl,
+                      .given = customary_uniforms,
                       .otherwise.wanted.sampler = LINEAR_CLAMP};
     outline_add_pass(run, effect, &plan);
 }

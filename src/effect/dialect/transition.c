@@ -28,7 +28,8 @@ static void write_with_defaults(front *run, const source *file, token_list *outp
     EACH(one, declared->declarators) {
         span value = default_after(run, file, one->whole.end - 1);
         value = value.begin != value.end ? value : shared;
-        if (value.begin == value.end || one->whole.end != one->name + 1 || string_after(declared->type.begin->text, "sampler"))
+        if (value.begin == value.end || one->whole.end != one->name + 1 ||
+            string_after(declared->type.begin->text, "sampler"))
             continue;
         tokens_add(run, output, (span){copied, one->whole.end});
         size_t first = output->count;
@@ -55,7 +56,7 @@ static span with_defaults(front *run, const source *file) {
 }
 
 static void add_picture(front *run, outline *effect, pass_plan *plan, const char *name, const char *variable_name) {
-    input wanted = {.name = name, .sampler = LINEAR_CLAMP};
+    image_input wanted = {.name = name, .sampler = LINEAR_CLAMP};
     outline_input(run, effect, &wanted);
     APPEND(run, plan->bindings, (binding){.name = variable_name, .wanted = wanted});
 }

@@ -13,8 +13,9 @@ typedef struct entries {
 } entries;
 
 static bool is_unity_include(const char *name) {
-    return word_in(name, "UnityCG.cginc HLSLSupport.cginc UnityShaderVariables.cginc UnityShaderUtilities.cginc "
-                         "UnityInstancing.cginc UnityUI.cginc Lighting.cginc AutoLight.cginc UnityLightingCommon.cginc") ||
+    return word_in(name,
+                   "UnityCG.cginc HLSLSupport.cginc UnityShaderVariables.cginc UnityShaderUtilities.cginc "
+                   "UnityInstancing.cginc UnityUI.cginc Lighting.cginc AutoLight.cginc UnityLightingCommon.cginc") ||
            string_after(name, "Packages/com.unity.render-pipelines.");
 }
 
@@ -32,12 +33,15 @@ static picture default_texture(front *run, const token *name) {
 
 static void add_property(front *run, outline *effect, const property *given) {
     if (given->texture) {
-        outline_input(run, effect, &(input){.name = given->name->text, .sampler = usual_sampler,
-                                            .fallback = default_texture(run, given->texture)});
+        outline_input(run, effect,
+                      &(image_input){.name = given->name->text,
+                                     .sampler = usual_sampler,
+                                     .fallback = default_texture(run, given->texture)});
         return;
     }
     parameter *added = outline_parameter(run, effect, given->name->text);
-    bool is_colour = strcasecmp(given->type->text, "Color") == 0 && given->numbers.count >= 3 && given->numbers.count <= 4;
+    bool is_colour =
+        strcasecmp(given->type->text, "Color") == 0 && given->numbers.count >= 3 && given->numbers.count <= 4;
     added->label = token_unquoted(run, given->label);
     added->type = is_colour ? "color" : "float";
     added->initial = given->numbers;
@@ -70,7 +74,8 @@ static const char *default_keyword(front *run, const property *given) {
 
 /* Of a set of keywords, Unity takes the one that is turned on, and else the first; a lone feature is off. */
 static void choose_keyword(preprocessor *input, const table *turned_on, const token *pragma, span keywords) {
-    const token *chosen = string_after(pragma->text, "shader_feature") && keywords.end - keywords.begin == 1 ? NULL : keywords.begin;
+    const token *chosen =
+        string_after(pragma->text, "shader_feature") && keywords.end - keywords.begin == 1 ? NULL : keywords.begin;
     for (const token *word = keywords.begin; word < keywords.end; word++) {
         if (macro_is_defined(&input->macros, word->text))
             return;
@@ -86,13 +91,17 @@ static void read_pragmas(preprocessor *input, const table *turned_on, span code,
             continue;
         const token *word = item + 2;
         if (is(word, "surface"))
-            refuse_at(input->run, word->where, "this is a surface shader, which needs Unity's lighting; only unlit shaders, with #pragma vertex and #pragma fragment, can run");
+            refuse_at(input->run, word->where,
+                      "this is a surface shader, which needs Unity's lighting; only unlit shaders, with #pragma vertex "
+                      "and #pragma fragment, can run");
         if (is_any(word, "geometry hull domain"))
-            refuse_at(input->run, word->where, "a %s stage cannot run: only vertex and fragment stages can", word->text);
+            refuse_at(input->run, word->where, "a %s stage cannot run: only vertex and fragment stages can",
+                      word->text);
         if (is_any(word, "vertex fragment"))
             *(is(word, "vertex") ? &named->vertex : &named->fragment) = word + 1;
         if (is_any(word, "multi_compile multi_compile_local multi_compile_fragment multi_compile_local_fragment "
-                         "multi_compile_vertex multi_compile_local_vertex") || string_after(word->text, "shader_feature"))
+                         "multi_compile_vertex multi_compile_local_vertex") ||
+            string_after(word->text, "shader_feature"))
             choose_keyword(input, turned_on, word, (span){word + 1, line_end(word, code.end)});
     }
 }
@@ -102,9 +111,12 @@ static const lab_pass *choose_pass(front *run, const source *file, const lab_sha
     long chosen = dialect_choice(run, "NACRE_PASS");
     size_t count = shader->passes.count;
     if (!count)
-        front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has no CGPROGRAM or HLSLPROGRAM that draws a colour; fixed-function shaders cannot run", file->name);
+        front_fail(run, NACRE_ERROR_UNSUPPORTED,
+                   "%s has no CGPROGRAM or HLSLPROGRAM that draws a colour; fixed-function shaders cannot run",
+                   file->name);
     if (count > 1 && (chosen < 0 || (size_t)chosen >= count))
-        front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has %zu passes; choose one with -D NACRE_PASS=0 to %zu", file->name, count, count - 1);
+        front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has %zu passes; choose one with -D NACRE_PASS=0 to %zu",
+                   file->name, count, count - 1);
     return &shader->passes.items[count > 1 ? chosen : 0];
 }
 

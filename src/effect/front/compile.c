@@ -44,14 +44,16 @@ static char *without(front *run, const char *words, const char *unwanted) {
 /* glslang's "'token' : reason" with our own additions to names, and its noise, taken out. */
 static const char *tidy(front *run, const char *log) {
     char *words = string_copy(run, log, strcspn(log, "\n"));
-    static const char *const unwanted[] = {RENAMED_PREFIX, DEFAULT_PREFIX, "'' : ", " temp", "highp ", "mediump ", "lowp "};
+    static const char *const unwanted[] = {RENAMED_PREFIX, DEFAULT_PREFIX, "'' : ", " temp",
+                                           "highp ",       "mediump ",     "lowp "};
     for (size_t index = 0; index < COUNT_OF(unwanted); index++)
         words = without(run, words, unwanted[index]);
     for (size_t length = strlen(words); length && strchr(" :", words[length - 1]);)
         words[--length] = '\0';
     words += strspn(words, " ");
     const char *colon = strstr(words, "' : ");
-    return colon ? string_format(run, "%.*s': %s", (int)(colon - words), words, colon + 4 + strspn(colon + 4, " ")) : words;
+    return colon ? string_format(run, "%.*s': %s", (int)(colon - words), words, colon + 4 + strspn(colon + 4, " "))
+                 : words;
 }
 
 /* An error reads "ERROR: 0:LINE: ...", from HLSL's grammar "0(LINE): error at column N, ...", or has no line. */
@@ -59,7 +61,8 @@ __attribute__((noreturn)) static void report(front *run, const char *log, const 
     const char *error = strstr(log, "ERROR: ");
     const char *numbered = error ? string_after(error, "ERROR: 0:") : NULL;
     if (!numbered)
-        front_fail(run, NACRE_ERROR_SHADER, "%s: %s", start.file->name, tidy(run, error ? error + strlen("ERROR: ") : log));
+        front_fail(run, NACRE_ERROR_SHADER, "%s: %s", start.file->name,
+                   tidy(run, error ? error + strlen("ERROR: ") : log));
     char *rest = NULL;
     size_t line = strtoul(numbered, &rest, 10);
     fail_at(run, lines->items[MIN_OF(MAX_OF(line, 1), lines->count) - 1], "%s", tidy(run, rest + (*rest == ':')));

@@ -13,7 +13,8 @@ typedef struct evaluator {
 } evaluator;
 
 /* From the loosest to the tightest. */
-static const char *const binary_operators[] = {"||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+static const char *const binary_operators[] = {"||",    "&&",        "|",     "^",   "&",
+                                               "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
 
 static int32_t expression(evaluator *state);
 

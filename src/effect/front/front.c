@@ -110,7 +110,8 @@ const char *string_after(const char *string, const char *prefix) {
 const char *string_before(front *run, const char *string, const char *suffix) {
     size_t length = strlen(string);
     size_t tail = strlen(suffix);
-    return length > tail && strcmp(string + length - tail, suffix) == 0 ? string_copy(run, string, length - tail) : NULL;
+    return length > tail && strcmp(string + length - tail, suffix) == 0 ? string_copy(run, string, length - tail)
+                                                                        : NULL;
 }
 
 bool word_in(const char *word, const char *words) {

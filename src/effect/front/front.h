@@ -16,10 +16,11 @@
         size_t count, capacity;                                                                                        \
     }
 #define APPEND(run, list, ...)                                                                                         \
-    ((list).items = front_reserve(run, (list).items, (list).count + 1, &(list).capacity, sizeof(__typeof__(*(list).items))), \
+    ((list).items =                                                                                                    \
+         front_reserve(run, (list).items, (list).count + 1, &(list).capacity, sizeof(__typeof__(*(list).items))),      \
      (list).items[(list).count] = (__VA_ARGS__), (list).count++)
 #define EACH(item, list)                                                                                               \
-    for (__typeof__((list).items) item = (list).items; (size_t)((item) - (list).items) < (list).count; (item)++)
+    for (__typeof__(*(list).items) *(item) = (list).items; (size_t)((item) - (list).items) < (list).count; (item)++)
 #define NEW(run, type, count) ((type *)front_alloc(run, count, sizeof(type)))
 
 /* A string that grows, and always ends with a zero once anything was added. */
@@ -36,23 +37,25 @@ typedef struct front {
     jmp_buf failed;
     nacre_error *error;
     const json_t *request;
-    json_t *owned;        /* a list of the JSON values that are freed with the run */
-    json_t *files;        /* the reply's `files` */
-    table sources;        /* the files that were read, by real path */
-    size_t source_bytes;  /* their total size */
-    size_t tokens_made;   /* by includes and macros */
-    unsigned made_names;  /* numbers the identifiers that rewriting adds */
-    bool desktop_glsl;    /* glslang's tables for desktop GLSL are set up, so nothing is saved by trying GLSL ES */
+    json_t *owned;       /* a list of the JSON values that are freed with the run */
+    json_t *files;       /* the reply's `files` */
+    table sources;       /* the files that were read, by real path */
+    size_t source_bytes; /* their total size */
+    size_t tokens_made;  /* by includes and macros */
+    unsigned made_names; /* numbers the identifiers that rewriting adds */
+    bool desktop_glsl;   /* glslang's tables for desktop GLSL are set up, so nothing is saved by trying GLSL ES */
 } front;
 
 /* Answers a request of effect/description.h. */
 bool front_answer(const message *request, message *reply, nacre_error *error);
 
-__attribute__((noreturn, format(printf, 3, 4))) void front_fail(front *run, nacre_status status, const char *format, ...);
+__attribute__((noreturn, format(printf, 3, 4))) void front_fail(front *run, nacre_status status, const char *format,
+                                                                ...);
 
 /* Zeroed. */
 __attribute__((returns_nonnull)) void *front_alloc(front *run, size_t count, size_t size);
-__attribute__((returns_nonnull)) void *front_reserve(front *run, void *items, size_t wanted, size_t *capacity, size_t size);
+__attribute__((returns_nonnull)) void *front_reserve(front *run, void *items, size_t wanted, size_t *capacity,
+                                                     size_t size);
 
 /* Takes the reference, and returns the value. NULL counts as a failure to allocate. */
 json_t *front_own(front *run, json_t *value);

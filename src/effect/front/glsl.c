@@ -80,8 +80,8 @@ static bool needs_new_name(const rewriter *state, const token *item) {
     if (string_after(item->text, "gl_"))
         return table_get(&state->globals, item->text) && !is_any(item, "gl_FragCoord gl_Position");
     bool is_old = state->version >= 110 && state->version < 130;
-    return is_any(item, reserved_words) ||
-           (is_old && is_any(item, words_of_version_130) && item[1].kind == TOKEN_SYMBOL && strchr("=;,", item[1].text[0]));
+    return is_any(item, reserved_words) || (is_old && is_any(item, words_of_version_130) &&
+                                            item[1].kind == TOKEN_SYMBOL && strchr("=;,", item[1].text[0]));
 }
 
 /* Everything runs at full precision, and the first draw buffer is the colour. */
@@ -95,6 +95,26 @@ static span simplify(front *run, span program) {
             item += 3;
         } else if (item->kind != TOKEN_NAME || item[1].kind != TOKEN_NAME || !is_any(item, "highp mediump lowp")) {
             APPEND(run, output, *item);
+        }
+    }
+    return tokens_close(run, &output);
+}
+
+/* A back end gives the vertex stage only the corner, so attributes are worked out from it. */
+static span compute_attributes(front *run, span program) {
+    declaration_list all = syntax_declarations(run, program);
+    token_list output = {0};
+    EACH(declared, all) {
+        if (declared->whole.begin->where.file->supplied || declared->kind != DECLARATION_VARIABLES ||
+            !(syntax_has(declared, "attribute") || syntax_has(declared, "in"))) {
+            tokens_add(run, &output, declared->whole);
+            continue;
+        }
+        const char *type = tokens_text(run, declared->type);
+        EACH(one, declared->declarators) {
+            const char *value = glsl_corner_value(one->name->text);
+            TOKENS_WRITE(run, &output, one->name->where, "%s %s = %s(%s);", type, one->name->text, type,
+                         value ? value : "nacre_position");
         }
     }
     return tokens_close(run, &output);
@@ -114,7 +134,8 @@ static span rename_words(rewriter *state, span program) {
         const char *modern = string_after(item->text, "texture") ? modern_texture_function(state, item) : NULL;
         if (modern)
             renamed.text = modern;
-        else if (item->kind == TOKEN_NAME && (needs_new_name(state, item) || hides_texture_function(state, item, uses_old_names)))
+        else if (item->kind == TOKEN_NAME &&
+                 (needs_new_name(state, item) || hides_texture_function(state, item, uses_old_names)))
             renamed.text = string_format(run, RENAMED_PREFIX "%s", item->text);
         APPEND(run, output, renamed);
     }
@@ -136,16 +157,6 @@ static void write_replacing(rewriter *state, const declaration *declared, const 
     tokens_add(state->run, &state->output, (span){declared->whole.begin, found});
     tokens_write(state->run, &state->output, found->where, replacement);
     tokens_add(state->run, &state->output, (span){found + 1, declared->whole.end});
-}
-
-/* A back end gives the vertex stage only the corner, so attributes are worked out from it. */
-static void write_attributes(rewriter *state, const declaration *declared) {
-    const char *type = tokens_text(state->run, declared->type);
-    EACH(one, declared->declarators) {
-        const char *value = glsl_corner_value(rewrite_original_name(one->name->text));
-        TOKENS_WRITE(state->run, &state->output, one->name->where, "%s %s = %s(%s);", type, one->name->text, type,
-                     value ? value : "nacre_position");
-    }
 }
 
 static bool takes_size_from_value(const declaration *declared) {
@@ -171,20 +182,19 @@ static bool is_complete(const declaration *declared) {
 
 static void write_declaration(rewriter *state, const declaration *declared) {
     bool is_vertex = state->stage == STAGE_VERTEX;
-    bool is_attribute = is_vertex && !declared->whole.begin->where.file->supplied && declared->kind == DECLARATION_VARIABLES &&
-                        (syntax_has(declared, "attribute") || syntax_has(declared, "in"));
+
     bool is_constant = syntax_has(declared, "const") && is_foldable(state, declared);
     if (declared->kind == DECLARATION_FUNCTION)
         rewrite_function(state->run, &state->output, declared);
-    else if (is_attribute && is_complete(declared))
-        write_attributes(state, declared);
+
     else if (syntax_has(declared, "uniform") && is_complete(declared))
         write_uniforms(state, declared);
     else if (syntax_has(declared, "varying"))
         write_replacing(state, declared, "varying", is_vertex ? "out" : "in");
     else if (syntax_has(declared, "const") && !is_constant)
         write_replacing(state, declared, "const", "");
-    else if (!is(declared->whole.begin, ";") && !(is(declared->whole.begin, "invariant") && !declared->declarators.count))
+    else if (!is(declared->whole.begin, ";") &&
+             !(is(declared->whole.begin, "invariant") && !declared->declarators.count))
         tokens_add(state->run, &state->output, declared->whole);
     if (!is_constant && (declared->kind != DECLARATION_STRUCT || declared->declarators.count))
         syntax_enter_names(state->run, &state->globals, declared);
@@ -213,7 +223,10 @@ module *glsl_compile(preprocessor *input, shader_stage stage) {
     rewriter state = {.run = run, .stage = stage, .version = input->version};
     span program = tokens_close(run, &input->output);
     syntax_check(run, program);
-    program = rename_words(&state, rewrite_prune(run, simplify(run, program), false));
+    program = simplify(run, program);
+    if (stage == STAGE_VERTEX)
+        program = compute_attributes(run, program);
+    program = rename_words(&state, rewrite_prune(run, program, false));
     declaration_list all = syntax_declarations(run, program);
     state.globals = (table){0};
     EACH(declared, all)

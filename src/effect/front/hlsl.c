@@ -40,12 +40,15 @@ static span simplify(front *run, span program) {
     for (const token *item = program.begin; item < program.end;) {
         const token *next = skip_framework(item);
         if (next == item && is_any(item, "sampler SamplerState") && item[1].kind == TOKEN_NAME && is(item + 2, "{")) {
-            TOKENS_WRITE(run, &output, item->where, "%s %s", is_old && is(item, "sampler") ? "Texture2D" : "SamplerState", item[1].text);
+            TOKENS_WRITE(run, &output, item->where, "%s %s",
+                         is_old && is(item, "sampler") ? "Texture2D" : "SamplerState", item[1].text);
             next = syntax_skip(item + 2);
         }
         if (next == item) {
             token copy = *next++;
-            copy.text = is_old && is(item, "sampler") ? "Texture2D" : is(item, "main") ? RENAMED_PREFIX "main" : item->text;
+            copy.text = is_old && is(item, "sampler") ? "Texture2D"
+                        : is(item, "main")            ? RENAMED_PREFIX "main"
+                                                      : item->text;
             APPEND(run, output, copy);
         }
         item = next;
@@ -60,8 +63,8 @@ static void write_uniform(front *run, token_list *output, const declaration *dec
     const char *texture = string_before(run, name, "_TexelSize");
     if (texture) {
         TOKENS_WRITE(run, output, one->name->where,
-                     "float2 nacre_size_%1$s; static %2$s %3$s = (%2$s)float4(1 / nacre_size_%1$s, nacre_size_%1$s);", texture,
-                     type, name);
+                     "float2 nacre_size_%1$s; static %2$s %3$s = (%2$s)float4(1 / nacre_size_%1$s, nacre_size_%1$s);",
+                     texture, type, name);
         return;
     }
     declarator filled = *one;
@@ -75,10 +78,15 @@ static void write_uniform(front *run, token_list *output, const declaration *dec
 
 static void write_variables(front *run, token_list *output, const declaration *declared) {
     const declarator *first = declared->declarators.items;
-    bool is_constant = syntax_has(declared, "const") && !syntax_has(declared, "uniform") && first->value.begin != first->value.end;
+    bool is_constant =
+        syntax_has(declared, "const") && !syntax_has(declared, "uniform") && first->value.begin != first->value.end;
     if (syntax_has(declared, "static") || is_constant || !is(declared->whole.end - 1, ";")) {
         tokens_write(run, output, declared->whole.begin->where, syntax_has(declared, "static") ? "" : "static");
         tokens_add(run, output, declared->whole);
+    } else if (first->name->where.file->supplied && string_after(declared->type.begin->text, "float")) {
+        /* Stages need different ones of these, and yet have to agree on the block of the user's globals. */
+        TOKENS_WRITE(run, output, first->name->where, "cbuffer %s_block { %s };", first->name->text,
+                     tokens_text(run, declared->whole));
     } else if (!is_any(declared->type.begin, "texture texture2D string")) {
         EACH(one, declared->declarators)
             write_uniform(run, output, declared, one);

@@ -58,18 +58,18 @@ static void add_leaves(signature *entry, leaf_list *leaves, leaf value) {
                               tokens_text(run, one->array), normal_semantic(run, one->semantic), one->name->where});
 }
 
-static void add_parameter(signature *entry, const declaration *parameter, size_t index) {
+static void add_parameter(signature *entry, const declaration *argument, size_t index) {
     front *run = entry->run;
-    const declarator *one = parameter->declarators.items;
-    leaf value = {string_format(run, "nacre_argument%zu", index), tokens_text(run, parameter->type),
+    const declarator *one = argument->declarators.items;
+    leaf value = {string_format(run, "nacre_argument%zu", index), tokens_text(run, argument->type),
                   tokens_text(run, one->array), normal_semantic(run, one->semantic), one->name->where};
-    if (syntax_has(parameter, "uniform"))
+    if (syntax_has(argument, "uniform"))
         refuse_at(run, value.where, "an entry point cannot take a uniform; make '%s' a global", one->name->text);
     TEXT_ADD(run, &entry->locals, "%s %s%s;", value.type, value.path, value.array);
     TEXT_ADD(run, &entry->call, "%s%s", index ? "," : "", value.path);
-    if (!syntax_has(parameter, "out"))
+    if (!syntax_has(argument, "out"))
         add_leaves(entry, &entry->inputs, value);
-    if (syntax_has(parameter, "out") || syntax_has(parameter, "inout"))
+    if (syntax_has(argument, "out") || syntax_has(argument, "inout"))
         add_leaves(entry, &entry->outputs, value);
 }
 
@@ -84,8 +84,8 @@ static signature read_signature(front *run, const declaration_list *program, con
     }
     TEXT_ADD(run, &entry.call, "%s(", function->name->text);
     declaration_list parameters = syntax_parameters(run, function);
-    EACH(parameter, parameters)
-        add_parameter(&entry, parameter, (size_t)(parameter - parameters.items));
+    EACH(argument, parameters)
+        add_parameter(&entry, argument, (size_t)(argument - parameters.items));
     text_add_string(run, &entry.call, ");");
     return entry;
 }

@@ -17,9 +17,9 @@ static const module_id *image_type(const module *code, const module_id *type) {
 /* NULL for the kinds that no picture file can fill. */
 static const char *shape_of(const module *code, const module_id *image) {
     enum { SAMPLED_TYPE = 2, DIMENSIONS, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED };
-    if (module_opcode(image) != SpvOpTypeImage || module_opcode(module_child(code, image, SAMPLED_TYPE)) != SpvOpTypeFloat ||
-        module_operand(image, DEPTH) == 1 || module_operand(image, ARRAYED) || module_operand(image, MULTISAMPLED) ||
-        module_operand(image, SAMPLED) == 2)
+    if (module_opcode(image) != SpvOpTypeImage ||
+        module_opcode(module_child(code, image, SAMPLED_TYPE)) != SpvOpTypeFloat || module_operand(image, DEPTH) == 1 ||
+        module_operand(image, ARRAYED) || module_operand(image, MULTISAMPLED) || module_operand(image, SAMPLED) == 2)
         return NULL;
     uint32_t dimensions = module_operand(image, DIMENSIONS);
     return dimensions == SpvDim2D ? "2d" : dimensions == SpvDimCube ? "cube" : dimensions == SpvDim3D ? "3d" : NULL;
@@ -38,11 +38,11 @@ static json_t *slot_index(front *run, slot_table *images, const char *name) {
 }
 
 /* NULL where the name is that of a buffer. */
-static input *input_for(front *run, outline *effect, const pass_plan *plan, const char *name) {
+static image_input *input_for(front *run, outline *effect, const pass_plan *plan, const char *name) {
     const binding *known = find_binding(plan, name);
     if (known)
         return known->store ? NULL : outline_input(run, effect, &known->wanted);
-    input wanted = plan->otherwise.wanted;
+    image_input wanted = plan->otherwise.wanted;
     wanted.name = name;
     return outline_input(run, effect, &wanted);
 }
@@ -50,10 +50,11 @@ static input *input_for(front *run, outline *effect, const pass_plan *plan, cons
 static json_t *fill_slot(front *run, outline *effect, const pass_plan *plan, slot_table *images, const char *name) {
     json_t *index = slot_index(run, images, name);
     const binding *known = find_binding(plan, name);
-    const input *given = input_for(run, effect, plan, name);
+    const image_input *given = input_for(run, effect, plan, name);
     json_t *slot = NULL;
     if (given)
-        slot = json_pack("{sI sb}", "input", (json_int_t)given->index, "flip", known ? known->flip : plan->otherwise.flip);
+        slot =
+            json_pack("{sI sb}", "input", (json_int_t)given->index, "flip", known ? known->flip : plan->otherwise.flip);
     else if (known)
         slot = json_pack("{sI s{ss ss}}", "buffer", (json_int_t)known->store->index, "sampler", "filter",
                          known->sampler.filter, "wrap", known->sampler.wrap);
@@ -61,7 +62,7 @@ static json_t *fill_slot(front *run, outline *effect, const pass_plan *plan, slo
     return index;
 }
 
-static void set_shape(front *run, input *given, const char *shape, place where, const char *name) {
+static void set_shape(front *run, image_input *given, const char *shape, place where, const char *name) {
     const char *known = !given ? "2d" : given->shape ? given->shape : shape;
     if (strcmp(known, shape) != 0)
         fail_at(run, where, "'%s' is sampled as a %s image here, but it is a %s one", name, shape, known);
@@ -84,7 +85,7 @@ static void place_image(front *run, outline *effect, const pass_plan *plan, slot
         const char *name = is_array ? string_format(run, "%s[%zu]", base, element) : base;
         if (!global->id->used && (find_binding(plan, name) || where.file->supplied))
             continue;
-        input *given = input_for(run, effect, plan, name);
+        image_input *given = input_for(run, effect, plan, name);
         set_shape(run, given, shape, where, name);
         if (!global->id->used)
             continue;
@@ -96,7 +97,8 @@ static void place_image(front *run, outline *effect, const pass_plan *plan, slot
     }
 }
 
-static void place_module_images(front *run, outline *effect, const pass_plan *plan, slot_table *images, const module *code) {
+static void place_module_images(front *run, outline *effect, const pass_plan *plan, slot_table *images,
+                                const module *code) {
     EACH(global, code->variables)
         if (global->storage == SpvStorageClassUniformConstant && !global->type->scalars &&
             module_opcode(module_element(code, global->type)) != SpvOpTypeSampler)

@@ -26,8 +26,8 @@ static const char *stock_name(front *run, const module *fragment, const variable
 
 static const char *stock_value(front *run, const module *fragment, const variable *varying) {
     bool is_vector = module_opcode(varying->type) == SpvOpTypeVector &&
-                     module_opcode(module_element(fragment, varying->type)) == SpvOpTypeFloat && varying->type->scalars &&
-                     varying->type->scalars <= 4;
+                     module_opcode(module_element(fragment, varying->type)) == SpvOpTypeFloat &&
+                     varying->type->scalars && varying->type->scalars <= 4;
     const char *value = varying->type->scalars == 2 ? "nacre_texcoord" : glsl_corner_value(varying->name);
     if (!is_vector || !value)
         fail_at(run, module_place(fragment, varying->name),
@@ -61,7 +61,8 @@ static const char *interface_name(const variable *global) {
 }
 
 static const variable *find_output(front *run, const pass_plan *plan, const variable *varying) {
-    const variable *found = module_variable(plan->vertex, SpvStorageClassOutput, stock_name(run, plan->fragment, varying));
+    const variable *found =
+        module_variable(plan->vertex, SpvStorageClassOutput, stock_name(run, plan->fragment, varying));
     if (!found && varying->name[0])
         found = module_variable(plan->vertex, SpvStorageClassOutput, varying->name);
     EACH(output, plan->vertex->variables) {

@@ -192,7 +192,8 @@ static void mark_used(const reader *state, size_t first, size_t end) {
 static void read_instruction(const reader *state, SpvOp opcode) {
     switch (opcode) {
     case SpvOpSource:
-        state->code->from_hlsl = word_at(state, 1) == SpvSourceLanguageHLSL || word_at(state, 1) == SOURCE_LANGUAGE_SLANG;
+        state->code->from_hlsl =
+            word_at(state, 1) == SpvSourceLanguageHLSL || word_at(state, 1) == SOURCE_LANGUAGE_SLANG;
         break;
     case SpvOpEntryPoint:
         state->code->entry_points++;

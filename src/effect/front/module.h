@@ -48,9 +48,9 @@ typedef struct module {
     LIST(variable) variables; /* in the order of their declaration */
     int entry_points;
     bool is_fragment, from_hlsl;
-    place start;       /* for messages about what has no place of its own */
-    table notes;       /* source_note by name */
-    place_list lines;  /* where each line of the compiled text came from; empty for a module that came as SPIR-V */
+    place start;      /* for messages about what has no place of its own */
+    table notes;      /* source_note by name */
+    place_list lines; /* where each line of the compiled text came from; empty for a module that came as SPIR-V */
 } module;
 
 /* Borrows the words. `notes` may be NULL. */

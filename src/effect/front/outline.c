@@ -20,11 +20,11 @@ parameter *outline_parameter(front *run, outline *effect, const char *name) {
     return found;
 }
 
-input *outline_input(front *run, outline *effect, const input *wanted) {
-    input *found = table_get(&effect->inputs_by_name, wanted->name);
+image_input *outline_input(front *run, outline *effect, const image_input *wanted) {
+    image_input *found = table_get(&effect->inputs_by_name, wanted->name);
     if (found)
         return found;
-    found = NEW(run, input, 1);
+    found = NEW(run, image_input, 1);
     *found = *wanted;
     found->index = APPEND(run, effect->inputs, found);
     table_set(run, &effect->inputs_by_name, found->name, found);
@@ -56,7 +56,8 @@ static json_t *store_module(front *run, outline *effect, const module *code) {
         if ((size_t)json_integer_value(json_object_get(*known, "size")) == size &&
             memcmp(effect->bytes.items + json_integer_value(json_object_get(*known, "offset")), words.items, size) == 0)
             return *known;
-    json_t *stored = front_own(run, json_pack("{sI sI}", "offset", (json_int_t)effect->bytes.count, "size", (json_int_t)size));
+    json_t *stored =
+        front_own(run, json_pack("{sI sI}", "offset", (json_int_t)effect->bytes.count, "size", (json_int_t)size));
     text_add(run, &effect->bytes, (const char *)words.items, size);
     APPEND(run, effect->modules, stored);
     return stored;
@@ -73,9 +74,9 @@ void outline_add_pass(front *run, outline *effect, pass_plan *plan) {
     json_t *vertex = plan->vertex ? store_module(run, effect, plan->vertex) : NULL;
     json_t *fragment = store_module(run, effect, plan->fragment);
     json_t *target = plan->target ? json_integer((json_int_t)plan->target->index) : NULL;
-    json_array_append(effect->passes,
-                      front_own(run, json_pack("{so* sb sO* sO sO sO}", "target", target, "y_down", plan->y_down, "vertex",
-                                               vertex, "fragment", fragment, "slots", images.slots, "builtins", builtins)));
+    json_array_append(effect->passes, front_own(run, json_pack("{so* sb sO* sO sO sO}", "target", target, "y_down",
+                                                               plan->y_down, "vertex", vertex, "fragment", fragment,
+                                                               "slots", images.slots, "builtins", builtins)));
 }
 
 /* A float's own value would show as 0.4000000059604645, so the shortest decimal that gives the same float is sent. */
@@ -119,11 +120,12 @@ static json_t *fallback_json(front *run, outline *effect, picture shown, bool is
     return json_pack("{sI si si}", "offset", (json_int_t)offset, "width", shown.width, "height", shown.height * copies);
 }
 
-static json_t *input_json(front *run, outline *effect, const input *item) {
+static json_t *input_json(front *run, outline *effect, const image_input *item) {
     const char *shape = item->shape ? item->shape : "2d";
     picture shown = item->fallback.pixels || item->sampled ? item->fallback : picture_solid(run, 0, 0, 0, 0);
     json_t *fallback = shown.pixels ? fallback_json(run, effect, shown, strcmp(shape, "cube") == 0) : NULL;
-    json_t *sound = item->sound_layout ? json_pack("{ss si}", "layout", item->sound_layout, "width", item->sound_width) : NULL;
+    json_t *sound =
+        item->sound_layout ? json_pack("{ss si}", "layout", item->sound_layout, "width", item->sound_width) : NULL;
     return json_pack("{ss ss s{ss ss} so* ss* ss* so*}", "name", item->name, "shape", shape, "sampler", "filter",
                      item->sampler.filter, "wrap", item->sampler.wrap, "fallback", fallback, "file", item->file, "hint",
                      item->hint, "sound", sound);
@@ -145,13 +147,14 @@ void outline_reply(front *run, outline *effect, message *reply) {
     EACH(item, effect->buffers)
         json_array_append(buffers, front_own(run, buffer_json(*item)));
     const char *description = string_printable(run, effect->description ? effect->description : "");
-    json_t *whole = front_own(
-        run, json_pack("{ss ss sb sO* sI sO sO sO sO sO}", "dialect", effect->dialect, "description", description,
-                       "opaque", effect->opaque, "header", effect->header, "word_count", (json_int_t)effect->word_count,
-                       "files", run->files, "parameters", parameters, "inputs", inputs, "buffers", buffers, "passes",
-                       effect->passes));
+    json_t *whole =
+        front_own(run, json_pack("{ss ss sb sO* sI sO sO sO sO sO}", "dialect", effect->dialect, "description",
+                                 description, "opaque", effect->opaque, "header", effect->header, "word_count",
+                                 (json_int_t)effect->word_count, "files", run->files, "parameters", parameters,
+                                 "inputs", inputs, "buffers", buffers, "passes", effect->passes));
     void *bytes = malloc(effect->bytes.count);
     if (!bytes)
         front_fail(run, NACRE_ERROR_SYSTEM, "out of memory");
-    *reply = (message){json_incref(whole), memcpy(bytes, effect->bytes.items, effect->bytes.count), effect->bytes.count};
+    *reply =
+        (message){json_incref(whole), memcpy(bytes, effect->bytes.items, effect->bytes.count), effect->bytes.count};
 }

@@ -26,7 +26,7 @@ typedef struct picture {
     int width, height;
 } picture;
 
-typedef struct input {
+typedef struct image_input {
     const char *name;
     const char *shape; /* NULL until a module says */
     sampling sampler;
@@ -36,7 +36,7 @@ typedef struct input {
     int sound_width;
     size_t index;
     bool sampled; /* by some pass; an input that is not is optional */
-} input;
+} image_input;
 
 typedef struct buffer {
     const char *name;
@@ -50,7 +50,7 @@ typedef struct outline {
     bool opaque;
     json_t *header;
     LIST(parameter *) parameters;
-    LIST(input *) inputs;
+    LIST(image_input *) inputs;
     LIST(buffer *) buffers;
     table parameters_by_name, inputs_by_name;
     table words_by_variable; /* the first word of each uniform variable, so that modules share them */
@@ -65,7 +65,7 @@ typedef struct binding {
     const char *name;
     const buffer *store; /* read with `sampler`; or NULL, for the input like `wanted`, which is added if need be */
     sampling sampler;
-    input wanted;
+    image_input wanted;
     bool flip;
 } binding;
 
@@ -94,7 +94,7 @@ typedef struct pass_plan {
 
 /* Each finds the one with this name, or else adds it. */
 parameter *outline_parameter(front *run, outline *effect, const char *name);
-input *outline_input(front *run, outline *effect, const input *wanted);
+image_input *outline_input(front *run, outline *effect, const image_input *wanted);
 
 buffer *outline_add_buffer(front *run, outline *effect, buffer added);
 

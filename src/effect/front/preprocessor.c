@@ -93,7 +93,8 @@ static void read_include(const reading *file, const token *directive, span rest)
     bool angled = rest.end - rest.begin > 2 && is(rest.begin, "<") && is(rest.end - 1, ">");
     if (!angled && (rest.begin == rest.end || rest.begin->kind != TOKEN_STRING))
         fail_at(run, directive->where, "#include needs \"a file\" or <a file>");
-    const char *name = angled ? tokens_text(run, (span){rest.begin + 1, rest.end - 1}) : token_unquoted(run, rest.begin);
+    const char *name =
+        angled ? tokens_text(run, (span){rest.begin + 1, rest.end - 1}) : token_unquoted(run, rest.begin);
     if (shared->is_supplied && shared->is_supplied(name))
         return;
     if (file->depth >= LIMIT_INCLUDE_DEPTH)

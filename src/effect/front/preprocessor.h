@@ -9,9 +9,9 @@ typedef struct preprocessor {
     front *run;
     macro_set macros;
     token_list output;
-    int version;   /* from `#version`, or 0 */
-    table once;    /* the files that have said `#pragma once` */
-    table lexed;   /* the tokens of each included file */
+    int version; /* from `#version`, or 0 */
+    table once;  /* the files that have said `#pragma once` */
+    table lexed; /* the tokens of each included file */
     /* Whether the dialect supplies this include itself, so that it is not looked for. May be NULL. */
     bool (*is_supplied)(const char *name);
 } preprocessor;

@@ -5,7 +5,9 @@ static bool is_supplied(const declaration *declared) {
 }
 
 static const char *first_name(const declaration *declared) {
-    return declared->name ? declared->name->text : declared->declarators.count ? declared->declarators.items->name->text : "";
+    return declared->name                ? declared->name->text
+           : declared->declarators.count ? declared->declarators.items->name->text
+                                         : "";
 }
 
 static void enter_mentions(front *run, table *mentioned, span tokens) {

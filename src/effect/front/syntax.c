@@ -5,7 +5,8 @@
 static const char qualifier_words[] =
     "const uniform in out inout attribute varying flat smooth noperspective centroid sample invariant precise highp "
     "mediump lowp static extern inline row_major column_major linear nointerpolation shared volatile";
-static const char statement_words[] = "return else do case default if for while switch break continue discard precision typedef";
+static const char statement_words[] =
+    "return else do case default if for while switch break continue discard precision typedef";
 
 static bool opens(const token *item) {
     return item->kind == TOKEN_SYMBOL && strchr("([{", item->text[0]);

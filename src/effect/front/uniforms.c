@@ -20,6 +20,9 @@ const given_uniform customary_uniforms[] = {
     {0},
 };
 
+/* Hosts differ on these: some Three.js effects want one over the size as `resolution`. So they can be set as well. */
+static const char ambiguous_names[] = "time resolution mouse";
+
 /* What the preludes declare. */
 static const given_uniform own_uniforms[] = {
     {"nacre_time", "time", 1},
@@ -62,9 +65,9 @@ static bool is_float(const placer *state, const field *item) {
 }
 
 static json_t *add_builtin(const placer *state, const field *item, const char *meaning) {
-    json_t *builtin = front_own(state->run, json_pack("{ss sI ss sI}", "meaning", meaning, "word", (json_int_t)item->word,
-                                                      "type", is_float(state, item) ? "float" : "int", "components",
-                                                      (json_int_t)item->type->scalars));
+    json_t *builtin = front_own(
+        state->run, json_pack("{ss sI ss sI}", "meaning", meaning, "word", (json_int_t)item->word, "type",
+                              is_float(state, item) ? "float" : "int", "components", (json_int_t)item->type->scalars));
     json_array_append(state->builtins, builtin);
     return builtin;
 }
@@ -95,7 +98,8 @@ static bool add_image_fact(const placer *state, const field *item) {
 static const char *find_meaning(const given_uniform *list, const field *item) {
     size_t size = item->type->scalars;
     for (; list && list->names; list++)
-        if (word_in(item->name, list->names) && size >= list->least_components && (size <= 4 || list->least_components > 4))
+        if (word_in(item->name, list->names) && size >= list->least_components &&
+            (size <= 4 || list->least_components > 4))
             return list->meaning;
     return NULL;
 }
@@ -128,7 +132,8 @@ static void fit_parameter(const placer *state, const field *item, parameter *fit
         fitted->choices = NULL;
     }
     for (size_t index = fitted->initial.count; index < size; index++)
-        APPEND(state->run, fitted->initial, item->initial ? item->initial[index] : usual_value(state, item, meaning, index));
+        APPEND(state->run, fitted->initial,
+               item->initial ? item->initial[index] : usual_value(state, item, meaning, index));
     fitted->initial.count = size;
     const module_id *element = module_element(state->code, item->type);
     if (!fitted->minimum.count && strcmp(fitted->type, "int") == 0 && !module_operand(element, 3))
@@ -147,6 +152,13 @@ static void add_parameter(const placer *state, const field *item, const char *me
     found->word = item->word;
 }
 
+static void add_settable_builtin(const placer *state, const field *item, const char *meaning) {
+    add_parameter(state, item, meaning);
+    parameter *added = outline_parameter(state->run, state->effect, item->name);
+    added->follows = "builtin";
+    json_object_set_new(add_builtin(state, item, meaning), "parameter", json_integer((json_int_t)added->index));
+}
+
 static void add_leaf(const placer *state, const field *item) {
     const parameter *known = table_get(&state->effect->parameters_by_name, item->name);
     if (!known && add_image_fact(state, item))
@@ -154,10 +166,12 @@ static void add_leaf(const placer *state, const field *item) {
     const char *meaning = find_meaning(own_uniforms, item);
     meaning = meaning ? meaning : find_meaning(state->plan->given, item);
     bool is_parameter = !meaning || word_in(meaning, "one identity date progress");
-    if (is_parameter || (known && !known->placed) || (known && known->word == item->word))
+    if (is_parameter || (known && !known->follows))
         add_parameter(state, item, meaning ? meaning : "");
     else if (strcmp(meaning, "pass_index") == 0)
         add_constant(state, item, state->plan->index);
+    else if (word_in(item->name, ambiguous_names))
+        add_settable_builtin(state, item, meaning);
     else
         add_builtin(state, item, meaning);
 }
@@ -198,13 +212,15 @@ static uint32_t initialiser_of(const placer *state, const char *name) {
     return holder ? holder->id->first_value : 0;
 }
 
-static void add_uniform(const placer *state, const char *name, const module_id *type, size_t word, uint32_t initialiser) {
+static void add_uniform(const placer *state, const char *name, const module_id *type, size_t word,
+                        uint32_t initialiser) {
     const module *code = state->code;
     const source_note *note = table_get(&code->notes, name);
     field item = {name, type, word, NULL, module_place(code, name), note && note->is_bool};
     initialiser = initialiser ? initialiser : initialiser_of(state, name);
     number_list values = {0};
-    if (initialiser && (!module_constant(state->run, code, &code->ids[initialiser], &values) || values.count != type->scalars))
+    if (initialiser &&
+        (!module_constant(state->run, code, &code->ids[initialiser], &values) || values.count != type->scalars))
         fail_at(state->run, item.where, "the default of '%s' has to be a plain constant", name);
     item.initial = values.items;
     add_field(state, item, 0);

@@ -5,7 +5,10 @@ const bool isOrthographic = true;
 
 float luminance(vec3 colour) { return dot(colour, vec3(0.2126, 0.7152, 0.0722)); }
 
-vec4 linearToOutputTexel(vec4 colour) {
+vec4 sRGBTransferOETF(vec4 colour) {
     vec3 curved = 1.055 * pow(max(colour.rgb, 0.0), vec3(1.0 / 2.4)) - 0.055;
     return vec4(mix(12.92 * colour.rgb, curved, step(0.0031308, colour.rgb)), colour.a);
 }
+
+// Pictures are sampled as they are stored, so nothing has to be undone on the way out.
+vec4 linearToOutputTexel(vec4 colour) { return colour; }
