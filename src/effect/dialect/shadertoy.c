@@ -30,7 +30,7 @@ bool shadertoy_is_export(const source *file) {
 }
 
 /* Some shaders define mainImage as a macro. Others, which have the function, define a macro to rename a second one. */
-static module *compile_tab(const reader *state, const tab *page) {
+static preprocessor *preprocess_tab(const reader *state, const tab *page) {
     front *run = state->run;
     preprocessor *input = glsl_begin(run, STAGE_FRAGMENT);
     text channels = {0};
@@ -48,13 +48,14 @@ static module *compile_tab(const reader *state, const tab *page) {
         input->macros = (macro_set){0};
     }
     preprocess(input, source_prelude(run, "shadertoy-main.glsl"));
-    return glsl_compile(input, STAGE_FRAGMENT);
+    return input;
 }
 
 static void add_tab(const reader *state, tab *page) {
     page->plan.given = customary_uniforms;
     page->plan.otherwise.wanted.sampler = usual_sampler;
-    page->plan.fragment = compile_tab(state, page);
+    if (!page->plan.fragment)
+        page->plan.fragment = glsl_compile(preprocess_tab(state, page), STAGE_FRAGMENT);
     outline_add_pass(state->run, state->effect, &page->plan);
 }
 
@@ -234,11 +235,27 @@ static void read_export(reader *state) {
     add_tab(state, &image);
 }
 
+/* Bare code does not say which channels are cube maps, so they are the ones that let it compile. */
+static void read_bare_code(const reader *state) {
+    unsigned mentioned = 0;
+    for (int channel = 0; channel < CHANNELS; channel++)
+        mentioned |= (strstr(state->file->text, string_format(state->run, "iChannel%d", channel)) != NULL) << channel;
+    tab page = {.code = state->file};
+    for (unsigned cubes = 0; mentioned && cubes <= mentioned && !page.plan.fragment; cubes++) {
+        tab trial = page;
+        for (int channel = 0; channel < CHANNELS; channel++)
+            trial.sampler_types[channel] = cubes >> channel & 1 ? "samplerCube" : NULL;
+        if (!(cubes & ~mentioned))
+            page.plan.fragment = glsl_attempt(preprocess_tab(state, &trial), STAGE_FRAGMENT);
+    }
+    add_tab(state, &page);
+}
+
 void shadertoy_read(front *run, const source *file, outline *effect) {
     reader state = {.run = run, .file = file, .effect = effect};
     effect->opaque = true;
     if (shadertoy_is_export(file))
         read_export(&state);
     else
-        add_tab(&state, &(tab){.code = file});
+        read_bare_code(&state);
 }

@@ -13,9 +13,9 @@ typedef struct entries {
 } entries;
 
 static bool is_unity_include(const char *name) {
-    return word_in(name,
-                   "UnityCG.cginc HLSLSupport.cginc UnityShaderVariables.cginc UnityShaderUtilities.cginc "
-                   "UnityInstancing.cginc UnityUI.cginc Lighting.cginc AutoLight.cginc UnityLightingCommon.cginc") ||
+    return word_in(name, "UnityCG.cginc HLSLSupport.cginc UnityShaderVariables.cginc UnityShaderUtilities.cginc "
+                         "UnityInstancing.cginc UnityUI.cginc Lighting.cginc AutoLight.cginc UnityLightingCommon.cginc "
+                         "UnityPBSLighting.cginc") ||
            string_after(name, "Packages/com.unity.render-pipelines.");
 }
 
@@ -106,6 +106,14 @@ static void read_pragmas(preprocessor *input, const table *turned_on, span code,
     }
 }
 
+static void refuse_lighting(front *run, const token_list *program) {
+    EACH(item, *program)
+        if (item->kind == TOKEN_NAME &&
+            is_any(item, "_WorldSpaceLightPos0 UNITY_LIGHTMODEL_AMBIENT UnityWorldSpaceLightDir WorldSpaceLightDir "
+                         "ObjSpaceLightDir ShadeSH9 SHADOW_COORDS LIGHTING_COORDS GetMainLight UniversalFragmentPBR"))
+            refuse_at(run, item->where, "%s needs Unity's lighting; only unlit shaders can run", item->text);
+}
+
 /* How several passes add up depends on the script or the scene that uses them. */
 static const lab_pass *choose_pass(front *run, const source *file, const lab_shader *shader) {
     long chosen = dialect_choice(run, "NACRE_PASS");
@@ -145,6 +153,7 @@ void unity_read(front *run, const source *file, outline *effect) {
     preprocess(input, source_prelude(run, "unity.hlsl"));
     EACH(code, parts)
         preprocess_tokens(input, *code);
+    refuse_lighting(run, &input->output);
     pass_plan plan = {.otherwise.wanted.sampler = usual_sampler};
     hlsl_compile(input, named.vertex, named.fragment, &plan);
     outline_add_pass(run, effect, &plan);

@@ -12,6 +12,8 @@ preprocessor *glsl_begin(front *run, shader_stage stage);
 
 /* Compiles what it has read, whichever version of the language that is in. */
 module *glsl_compile(preprocessor *input, shader_stage stage);
+/* The same, but NULL where glslang finds an error. */
+module *glsl_attempt(preprocessor *input, shader_stage stage);
 
 /* The name of the vec4 in the vertex prelude that a vertex attribute or a varying of this name stands for, or NULL. */
 const char *glsl_corner_value(const char *name);

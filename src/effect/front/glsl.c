@@ -203,7 +203,7 @@ static void write_declaration(rewriter *state, const declaration *declared) {
 
 /* glslang spends most of a small compilation on setting up the built-in functions of the version: 10 ms for GLSL ES
  * 3.00, 35 ms for 4.20 and 77 ms for 4.60. What an earlier one accepts means the same in a later one. */
-static module *compile_in_cheapest_version(const rewriter *state, compilation *job) {
+static module *compile_in_cheapest_version(const rewriter *state, compilation *job, bool may_fail) {
     front *run = state->run;
     bool is_es = state->version <= 100 || state->version == 300;
     if (is_es && !run->desktop_glsl) {
@@ -215,10 +215,10 @@ static module *compile_in_cheapest_version(const rewriter *state, compilation *j
     run->desktop_glsl = true;
     bool is_recent = state->version > 420 || state->version == 310 || state->version == 320;
     job->header = is_recent ? "#version 460\n" : "#version 420\n";
-    return compile(run, job, false);
+    return compile(run, job, may_fail);
 }
 
-module *glsl_compile(preprocessor *input, shader_stage stage) {
+static module *rewrite_and_compile(preprocessor *input, shader_stage stage, bool may_fail) {
     front *run = input->run;
     rewriter state = {.run = run, .stage = stage, .version = input->version};
     span program = tokens_close(run, &input->output);
@@ -232,5 +232,13 @@ module *glsl_compile(preprocessor *input, shader_stage stage) {
     EACH(declared, all)
         write_declaration(&state, declared);
     compilation job = {.program = tokens_close(run, &state.output), .stage = stage, .notes = state.notes};
-    return compile_in_cheapest_version(&state, &job);
+    return compile_in_cheapest_version(&state, &job, may_fail);
+}
+
+module *glsl_compile(preprocessor *input, shader_stage stage) {
+    return rewrite_and_compile(input, stage, false);
+}
+
+module *glsl_attempt(preprocessor *input, shader_stage stage) {
+    return rewrite_and_compile(input, stage, true);
 }

@@ -56,6 +56,12 @@ static span simplify(front *run, span program) {
     return tokens_close(run, &output);
 }
 
+static bool is_plain_number(const declaration *declared, const declarator *one) {
+    const char *type = declared->type.begin->text;
+    bool is_number = string_after(type, "float") || string_after(type, "half") || string_after(type, "int");
+    return is_number && one->array.begin == one->array.end;
+}
+
 /* Unity fills in two vectors for each texture: its tiling and offset, and its size. */
 static void write_uniform(front *run, token_list *output, const declaration *declared, const declarator *one) {
     const char *name = one->name->text;
@@ -73,7 +79,16 @@ static void write_uniform(front *run, token_list *output, const declaration *dec
         TOKENS_WRITE(run, &tiling, one->name->where, "(%s)float4(1, 1, 0, 0)", type);
         filled.value = tokens_close(run, &tiling);
     }
+    if (!is_plain_number(declared, one)) {
+        rewrite_uniform(run, output, declared, &filled, "static");
+        return;
+    }
+    /* Old compilers let a shader assign to a uniform, so it works on a copy. */
+    token hidden = *one->name;
+    hidden.text = string_format(run, RENAMED_PREFIX "%s", name);
+    filled.name = &hidden;
     rewrite_uniform(run, output, declared, &filled, "static");
+    TOKENS_WRITE(run, output, one->name->where, "static %s %s = %s;", type, name, hidden.text);
 }
 
 static void write_variables(front *run, token_list *output, const declaration *declared) {

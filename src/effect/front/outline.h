@@ -78,7 +78,7 @@ typedef struct given_uniform {
     size_t least_components; /* a smaller uniform of that name is something else */
 } given_uniform;
 
-/* The names of the Book of Shaders, glslViewer, Three.js, Paper and Shadertoy. */
+/* The names of the Book of Shaders, glslViewer, Three.js, Paper, Shadertoy and Windows Terminal. */
 extern const given_uniform customary_uniforms[];
 
 typedef struct pass_plan {

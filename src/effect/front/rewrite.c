@@ -106,7 +106,8 @@ void rewrite_uniform(front *run, token_list *output, const declaration *declared
     place where = one->name->where;
     tokens_write(run, output, where, "uniform");
     tokens_add(run, output, declared->type);
-    tokens_add(run, output, (span){one->name, one->array.end});
+    APPEND(run, *output, *one->name);
+    tokens_add(run, output, one->array);
     tokens_write(run, output, where, ";");
     if (one->value.begin == one->value.end)
         return;

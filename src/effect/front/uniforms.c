@@ -4,11 +4,11 @@
 #include "effect/front/rewrite.h"
 
 const given_uniform customary_uniforms[] = {
-    {"u_time uTime time iTime iGlobalTime", "time", 1},
+    {"u_time uTime time Time iTime iGlobalTime", "time", 1},
     {"u_delta iTimeDelta", "time_delta", 1},
     {"u_frame iFrame", "frame", 1},
     {"iFrameRate", "frame_rate", 1},
-    {"u_resolution uResolution resolution iResolution", "resolution", 2},
+    {"u_resolution uResolution resolution Resolution iResolution", "resolution", 2},
     {"u_mouse", "pointer", 2},
     {"mouse", "pointer_unit", 2},
     {"iMouse", "drag", 2},
@@ -21,7 +21,7 @@ const given_uniform customary_uniforms[] = {
 };
 
 /* Hosts differ on these: some Three.js effects want one over the size as `resolution`. So they can be set as well. */
-static const char ambiguous_names[] = "time resolution mouse";
+static const char ambiguous_names[] = "time Time resolution Resolution mouse";
 
 /* What the preludes declare. */
 static const given_uniform own_uniforms[] = {
@@ -257,7 +257,8 @@ static void place_variable(const placer *state, const variable *global) {
     bool is_loose = global->storage == SpvStorageClassUniformConstant;
     place where = module_place(state->code, global->name);
     if (!global->type->scalars && !is_loose)
-        refuse_at(state->run, where, "a uniform block may hold only 32-bit numbers and bools, in arrays of fixed size");
+        refuse_at(state->run, where,
+                  "uniforms can be 32-bit numbers and bools, and structs and fixed arrays of them, but not buffers");
     if (global->type->scalars > LIMIT_ARRAY_WORDS)
         limit_at(state->run, where, "uniform '%s' holds more than %d numbers", global->name, LIMIT_ARRAY_WORDS);
     if (!global->type->scalars)

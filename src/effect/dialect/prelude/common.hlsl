@@ -18,11 +18,13 @@ float4 nacre_colour(float3 colour) { return float4(colour, 1); }
 float4 nacre_colour(float4 colour) { return colour; }
 
 // Direct3D 9's samplers are textures here. Each input has its own filter and wrap, so any sampler state will do.
+#define sampler1D Texture2D
 #define sampler2D Texture2D
 #define sampler3D Texture3D
 #define samplerCUBE TextureCube
 SamplerState nacre_sampler;
 
+#define tex1D nacre_tex1D
 #define tex2D nacre_tex2D
 #define tex2Dlod nacre_tex2Dlod
 #define tex2Dbias nacre_tex2Dbias
@@ -33,6 +35,7 @@ SamplerState nacre_sampler;
 #define texCUBE nacre_texCUBE
 #define texCUBElod nacre_texCUBElod
 #define texCUBEbias nacre_texCUBEbias
+float4 nacre_tex1D(Texture2D image, float at) { return image.Sample(nacre_sampler, float2(at, 0.5)); }
 float4 nacre_tex2D(Texture2D image, float2 at) { return image.Sample(nacre_sampler, at); }
 float4 nacre_tex2D(Texture2D image, float2 at, float2 x, float2 y) { return image.SampleGrad(nacre_sampler, at, x, y); }
 float4 nacre_tex2Dlod(Texture2D image, float4 at) { return image.SampleLevel(nacre_sampler, at.xy, at.w); }

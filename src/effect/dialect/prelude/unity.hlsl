@@ -149,6 +149,13 @@ VertexPositionInputs GetVertexPositionInputs(float3 position) {
     return spaces;
 }
 
+bool IsGammaSpace() { return true; }
+float4 EncodeFloatRGBA(float value) {
+    float4 digits = frac(value * float4(1, 255, 255 * 255, 255 * 255 * 255));
+    return digits - digits.yzww / 255;
+}
+float DecodeFloatRGBA(float4 digits) { return digits.x + (digits.y + (digits.z + digits.w / 255) / 255) / 255; }
+float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
 float Luminance(float3 colour) { return dot(colour, unity_ColorSpaceLuminance.rgb); }
 float3 GammaToLinearSpace(float3 colour) { return colour <= 0.04045 ? colour / 12.92 : pow((colour + 0.055) / 1.055, 2.4); }
 float3 LinearToGammaSpace(float3 colour) { return colour <= 0.0031308 ? colour * 12.92 : 1.055 * pow(colour, 1 / 2.4) - 0.055; }
