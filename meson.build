@@ -36,6 +36,8 @@ subdir('src/base')
 subdir('effects')
 subdir('src/effect')
 subdir('src/cpu')
+subdir('src/glsl')
+subdir('src/gpu')
 subdir('src/render')
 subdir('src/media')
 

@@ -65,9 +65,9 @@ bool scene_set_values(scene *stage, nacre_error *error) {
 
 bool scene_create_renderer(scene *stage, bool live, nacre_error *error) {
     const options *given = stage->given;
-    nacre_backend usual = live ? NACRE_BACKEND_AUTO : NACRE_BACKEND_CPU;
+    nacre_backend usual = live ? NACRE_BACKEND_AUTO : NACRE_BACKEND_DEFAULT;
     nacre_renderer_options rendering = {
-        .backend = given->backend.given ? (nacre_backend)given->backend.value : usual,
+        .backend = given->backend.given ? (nacre_backend)(NACRE_BACKEND_CPU + given->backend.value) : usual,
         .threads = given->threads,
         .isa = given->isa,
         .keep_alpha = given->alpha,

@@ -15,6 +15,20 @@ void assert_done(bool succeeded, const nacre_error *error) {
         fail_msg("%s", error->message);
 }
 
+nacre_effect *load_fixture(const char *name) {
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/effects/%s", TESTS_FOLDER, name);
+    nacre_error error;
+    nacre_effect *effect = nacre_effect_load(path, NULL, &error);
+    assert_done(effect, &error);
+    return effect;
+}
+
+void assert_near(double actual, double expected, double tolerance) {
+    if (!(actual >= expected - tolerance && actual <= expected + tolerance))
+        fail_msg("%.15g is not within %g of %.15g", actual, tolerance, expected);
+}
+
 int enter_scratch_folder(void **state) {
     char *path = strdup(P_tmpdir "/nacre-test-XXXXXX");
     *state = path;

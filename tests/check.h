@@ -18,6 +18,11 @@ void assert_error(bool succeeded, const nacre_error *error, nacre_status status,
 /* The call must have succeeded; shows the error's message if not. */
 void assert_done(bool succeeded, const nacre_error *error);
 
+/* An effect in tests/effects. */
+nacre_effect *load_fixture(const char *name);
+
+void assert_near(double actual, double expected, double tolerance);
+
 /* A set-up and a teardown that run a test in an empty folder. The state is its path. */
 int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);

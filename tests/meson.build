@@ -19,14 +19,22 @@ endforeach
 # Tests of the library: each name is a cmocka program, NAME_test.c.
 library_tests = [
   'helper',
+  'render',
+  'timeline',
 ]
 check = declare_dependency(
-  link_with: static_library('check', 'check.c', include_directories: public_include, dependencies: cmocka),
+  link_with: static_library(
+    'check',
+    'check.c',
+    c_args: '-DTESTS_FOLDER="@0@"'.format(meson.current_source_dir()),
+    include_directories: public_include,
+    dependencies: cmocka,
+  ),
   dependencies: [cmocka, internals_dependency],
 )
 echo_helper = executable('echo-helper', 'echo_helper.c', dependencies: base)
 foreach name : library_tests
-  program = executable(name + '-test', name + '_test.c', dependencies: check)
+  program = executable(name + '-test', name + '_test.c', c_args: library_arguments, dependencies: check)
   test(name, program, depends: [echo_helper, helper_programs], env: script_environment, timeout: 300)
 endforeach
 

@@ -9,6 +9,7 @@
 typedef struct nacre_renderer nacre_renderer;
 
 typedef enum nacre_backend {
+    NACRE_BACKEND_DEFAULT, /* the CPU; the GPU in a build that has nothing else */
     NACRE_BACKEND_CPU,
     NACRE_BACKEND_GPU,  /* any OpenGL driver */
     NACRE_BACKEND_AUTO, /* a hardware GPU where there is one, else the CPU */

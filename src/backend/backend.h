@@ -78,4 +78,7 @@ typedef struct backend_options {
 
 backend *cpu_backend_create(const backend_options *options, nacre_error *error);
 
+/* Takes a software driver unless the options say NACRE_BACKEND_AUTO. */
+backend *gpu_backend_create(const backend_options *options, nacre_error *error);
+
 #endif

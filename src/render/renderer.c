@@ -23,14 +23,28 @@ struct nacre_renderer {
     atomic_bool cancelled;
 };
 
+#ifdef NACRE_HAVE_CPU
+static backend_factory *const CREATE_CPU = cpu_backend_create;
+#else
+static backend_factory *const CREATE_CPU = NULL;
+#endif
+#ifdef NACRE_HAVE_GPU
+static backend_factory *const CREATE_GPU = gpu_backend_create;
+#else
+static backend_factory *const CREATE_GPU = NULL;
+#endif
+
 static backend *create_chosen_backend(const backend_options *options, nacre_error *error) {
     nacre_backend choice = options->renderer->backend;
-#ifdef NACRE_HAVE_CPU
-    if (choice != NACRE_BACKEND_GPU)
-        return cpu_backend_create(options, error);
-#endif
-    error_set(error, NACRE_ERROR_UNSUPPORTED, "this build of Nacre has no %s back end",
-              choice == NACRE_BACKEND_GPU ? "GPU" : "CPU");
+    if (choice == NACRE_BACKEND_AUTO && CREATE_GPU && CREATE_CPU) {
+        backend *hardware = CREATE_GPU(options, NULL);
+        return hardware ? hardware : CREATE_CPU(options, error);
+    }
+    bool on_gpu = choice == NACRE_BACKEND_GPU || (choice != NACRE_BACKEND_CPU && !CREATE_CPU);
+    backend_factory *create = on_gpu ? CREATE_GPU : CREATE_CPU;
+    if (create)
+        return create(options, error);
+    error_set(error, NACRE_ERROR_UNSUPPORTED, "this build of Nacre has no %s back end", on_gpu ? "GPU" : "CPU");
     return NULL;
 }
 

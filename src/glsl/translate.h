@@ -1,0 +1,27 @@
+/* A back end's `program` as GLSL, for the GPU and for the web. SPIRV-Cross does the work, in the helper `nacre-glsl`.
+ */
+#ifndef NACRE_GLSL_TRANSLATE_H
+#define NACRE_GLSL_TRANSLATE_H
+
+#include "backend/backend.h"
+
+#include <jansson.h>
+
+/* As a version, this stands for GLSL ES 3.00. */
+enum { GLSL_WEBGL2 = 300 };
+
+/* Returns {vertex, fragment, images: [{name, slot}]}. Each text lacks its #version line and its main(), which the host
+ * adds. The texts declare the varyings, a sampler for each of `images`, and:
+ *
+ *     uniform uvec4 nacre_words[];          the block of words, in glsl_word_vectors() vectors
+ *     void nacre_vertex(vec2 corner);       writes the varyings
+ *     vec4 nacre_fragment(vec2 position);   the colour for a fragment coordinate */
+json_t *glsl_translate(const program *code, size_t word_count, int version, bool no_cache, const atomic_bool *cancelled,
+                       nacre_error *error);
+
+/* The length of `nacre_words`. */
+static inline size_t glsl_word_vectors(size_t word_count) {
+    return word_count / 4 + 1;
+}
+
+#endif

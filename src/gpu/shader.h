@@ -1,0 +1,18 @@
+/* A pass's program on the GPU. The context must be current. */
+#ifndef NACRE_GPU_SHADER_H
+#define NACRE_GPU_SHADER_H
+
+#include "backend/backend.h"
+
+#include <epoxy/gl.h>
+
+/* Each slot reads the texture unit of its own number. The rest are the locations of uniforms; see main.vert and
+ * main.frag. */
+typedef struct gpu_shader {
+    GLuint name;
+    GLint words, shift, origin, opaque;
+} gpu_shader;
+
+bool shader_build(const draw *job, const backend_options *options, gpu_shader *result, nacre_error *error);
+
+#endif
