@@ -43,13 +43,29 @@ class RendererOptions(ctypes.Structure):
 
 
 class Frame(ctypes.Structure):
-    _fields_ = [("timeline", c_void_p), ("time", c_double), ("fps", c_double), ("duration", c_double)]
-    _fields_ += [("width", c_int), ("height", c_int), ("x", c_int), ("y", c_int), LATER_FIELDS]
+    _fields_ = [
+        ("timeline", c_void_p),
+        ("time", c_double),
+        ("fps", c_double),
+        ("duration", c_double),
+        ("width", c_int),
+        ("height", c_int),
+        ("x", c_int),
+        ("y", c_int),
+        LATER_FIELDS,
+    ]
 
 
 class Parameter(ctypes.Structure):
-    _fields_ = [("name", c_char_p), ("label", c_char_p), ("type", c_int), ("components", c_size_t)]
-    _fields_ += [("initial", POINTER(c_double)), ("limits_and_choices", c_void_p * 4), ("is_progress", c_bool)]
+    _fields_ = [
+        ("name", c_char_p),
+        ("label", c_char_p),
+        ("type", c_int),
+        ("components", c_size_t),
+        ("initial", POINTER(c_double)),
+        ("limits_and_choices", c_void_p * 4),
+        ("is_progress", c_bool),
+    ]
 
 
 class Info(ctypes.Structure):

@@ -52,7 +52,7 @@ def paths() -> list[Path]:
 
 
 def name_of(path: Path) -> str:
-    return f"{path.relative_to(TESTS).parts[0]}/{path.stem}"
+    return str(path.relative_to(TESTS).with_suffix("")).replace("execution/", "")
 
 
 def out_of_scope(path: Path) -> str | None:

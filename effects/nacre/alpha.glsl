@@ -1,0 +1,24 @@
+// Blending that leaves no dark fringe around a cut-out. Colours have straight alpha.
+#ifndef NACRE_ALPHA_GLSL
+#define NACRE_ALPHA_GLSL
+
+// Mixes colours, each by how much of it shows.
+vec4 alpha_mix(vec4 a, vec4 b, float share) {
+    float alpha = mix(a.a, b.a, share);
+    return vec4(mix(a.rgb, b.rgb, alpha > 0.0 ? share * b.a / alpha : share), alpha);
+}
+
+// A bilinear read. On the edge of a cut-out, the colour of transparent texels is kept out, or it would show as a fringe.
+vec4 alpha_read(sampler2D picture, vec2 uv) {
+    vec4 colour = textureLod(picture, uv, 0.0);
+    if (colour.a == 0.0 || colour.a == 1.0)
+        return colour;
+    ivec2 size = textureSize(picture, 0);
+    vec2 texel = clamp(uv * vec2(size) - 0.5, vec2(0.0), vec2(size - 1)), share = fract(texel);
+    ivec2 low = ivec2(texel), high = min(low + 1, size - 1);
+    vec4 below = alpha_mix(texelFetch(picture, low, 0), texelFetch(picture, ivec2(high.x, low.y), 0), share.x);
+    vec4 above = alpha_mix(texelFetch(picture, ivec2(low.x, high.y), 0), texelFetch(picture, high, 0), share.x);
+    return alpha_mix(below, above, share.y);
+}
+
+#endif
