@@ -78,5 +78,7 @@ if has_media
 endif
 
 subdir('cli')
-command = executable('nacre', install: true, kwargs: command_parts)
+foreach name, parts : commands
+  executable(name, install: true, kwargs: parts)
+endforeach
 subdir('tests')

@@ -7,6 +7,7 @@
 /* Each returns false with the reason in `error`; NACRE_ERROR_ARGUMENT counts as wrong usage. */
 bool run_render(const options *given, nacre_error *error);
 bool run_join(const options *given, nacre_error *error);
+bool run_play(const options *given, nacre_error *error);
 bool run_list(const options *given, nacre_error *error);
 bool run_info(const options *given, nacre_error *error);
 bool run_bench(const options *given, nacre_error *error);

@@ -152,13 +152,14 @@ static bool fills_the_frame(const feeds *all, const feed *entry) {
            longer <= LONGEST_SHAPE * shorter;
 }
 
-void feeds_fit(const feeds *all, optional_choice fit, picture_size size, nacre_rate rate) {
+void feeds_fit(feeds *all, optional_choice fit, picture_size size, nacre_rate rate) {
     for (const feed *entry = all->list; entry < all->list + all->count; entry++) {
         nacre_view view = {.width = size.width, .height = size.height, .rate = rate};
         if (entry->is_sound)
             continue;
         if (entry->input->shape == NACRE_SHAPE_2D && entry->path != entry->input->file)
             view.fit = fit.given ? (nacre_fit)fit.value : fills_the_frame(all, entry) ? NACRE_FIT_CROP : NACRE_FIT_NONE;
+        all->framed |= view.fit != NACRE_FIT_NONE;
         nacre_reader_set_view(entry->reader, &view);
     }
 }

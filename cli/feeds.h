@@ -19,6 +19,7 @@ typedef struct feeds {
     const feed *voice;           /* the first video that has sound */
     const feed *music;           /* --audio, or else the first sound that feeds an input */
     bool moving;                 /* what the effect sees or hears changes with time */
+    bool framed;                 /* a picture is fitted to the frame's shape */
     bool ended;                  /* `video` was over at the time that was last fed */
 } feeds;
 
@@ -29,7 +30,7 @@ bool feeds_open(feeds *all, const nacre_effect_info *effect, const options *give
 void feeds_close(feeds *all);
 
 /* Before the first feeds_give(). */
-void feeds_fit(const feeds *all, optional_choice fit, picture_size size, nacre_rate rate);
+void feeds_fit(feeds *all, optional_choice fit, picture_size size, nacre_rate rate);
 
 /* Gives the renderer what it should see and hear in the frame that begins at `time`. */
 bool feeds_give(feeds *all, nacre_renderer *renderer, double time, nacre_rate rate, nacre_error *error);

@@ -23,6 +23,9 @@ static const command commands[] = {
     {"join", JOIN, run_join, 2, SIZE_MAX, "CLIP CLIP... -o OUT [options]", "Join pictures and videos with transitions",
      "  nacre join a.mp4 b.mov --overlap 0.5 -o both.mp4\n"
      "  nacre join *.jpg --transition shatter --audio song.mp3 -s 1920x1080 -o slides.mp4\n"},
+    {"play", PLAY, run_play, 1, 1, "EFFECT [options]", "Show an effect live in a window, where H lists the keys",
+     "  nacre play warp\n"
+     "  nacre play my.frag -i photo.jpg     reloads whenever my.frag is saved\n"},
     {"list", LIST, run_list, 0, 0, "[--json]", "Name the built-in effects", NULL},
     {"info", INFO, run_info, 1, 1, "EFFECT [--json]", "Show an effect's parameters, inputs and presets", NULL},
     {"bench", BENCH, run_bench, 1, 1, "EFFECT [options] [--json]", "Time an effect's first frame and its later ones",
@@ -62,8 +65,8 @@ static bool check_operands(const command *chosen, const text_list *operands, nac
            fail_usage(error, "usage: nacre %s %s", chosen->name, chosen->usage);
 }
 
-static bool run_command(const command *chosen, char *const *words, nacre_error *error) {
-    options given = {0};
+static bool run_command(const command *chosen, char *const *command_line, char *const *words, nacre_error *error) {
+    options given = {.command_line = command_line};
     bool done = options_parse(&given, chosen->bit, chosen->name, words, error);
     if (done && given.help)
         print_help(chosen);
@@ -73,7 +76,8 @@ static bool run_command(const command *chosen, char *const *words, nacre_error *
     return done;
 }
 
-static bool run(char *const *words, nacre_error *error) {
+static bool run(char *const *command_line, nacre_error *error) {
+    char *const *words = command_line + 1;
     bool wants_help = strcmp(*words, "help") == 0 || strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0;
     if (strcmp(*words, "--version") == 0) {
         printf("nacre %s\n", nacre_version());
@@ -84,7 +88,7 @@ static bool run(char *const *words, nacre_error *error) {
         return true;
     }
     const command *chosen = find_command(words[wants_help], error);
-    return chosen && run_command(chosen, wants_help ? (char *[]){"--help", NULL} : words + 1, error);
+    return chosen && run_command(chosen, command_line, wants_help ? (char *[]){"--help", NULL} : words + 1, error);
 }
 
 int main(int count, char **words) {
@@ -94,7 +98,7 @@ int main(int count, char **words) {
     }
     interrupt_install();
     nacre_error error = {0};
-    bool done = run(words + 1, &error);
+    bool done = run(words, &error);
     if (done && (fflush(stdout) != 0 || ferror(stdout)))
         done = fail(&error, NACRE_ERROR_OUTPUT, "cannot write standard output: %s", strerror(errno));
     if (done)

@@ -44,9 +44,10 @@ static const option table[] = {
     {"--time", 't', "S", parse_seconds, FIELD(time), TIMED | PLAY, "time of the first frame; default 0"},
     {"--duration", 'd', "S", parse_length, FIELD(duration), TIMED | PLAY,
      "default: the preset's or the input video's length, else 5"},
-    {"--fps", 'r', "N[/D]", parse_rate, FIELD(rate), DRAWING, "default: the input video's, else 30"},
+    {"--fps", 'r', "N[/D]", parse_rate, FIELD(rate), DRAWING, "default: the input video's, else 30; for play, 60"},
     {"--frames", 0, "A:B", parse_range, FIELD(frames), TIMED | JOIN, "only frames A to B-1, counted from 0"},
     {"--loop", 0, NULL, parse_flag, FIELD(loop), TIMED, "cross-fade the clock, so that the end meets the start"},
+    {"--paused", 0, NULL, parse_flag, FIELD(paused), PLAY, "wait at the first frame"},
 
     {.help = "Joining"},
     {"--transition", 0, "EFFECT", parse_text, FIELD(transition), JOIN,

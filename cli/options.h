@@ -16,6 +16,7 @@ typedef enum command_bit {
 
 /* Zero, or `given` being false, means that the option was left out. Texts point into argv. */
 typedef struct options {
+    char *const *command_line; /* the whole of argv */
     text_list operands;
     bool help, quiet, json;
 
@@ -34,7 +35,7 @@ typedef struct options {
     optional_number time, duration;
     nacre_rate rate;
     frame_range frames;
-    bool loop;
+    bool loop, paused;
     int samples;
 
     const char *output, *format, *codec;

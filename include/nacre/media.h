@@ -40,6 +40,9 @@ NACRE_API bool nacre_image_allocate(nacre_image *image, nacre_error *error);
 /* Between images of one size, in any formats. */
 NACRE_API bool nacre_image_copy(const nacre_image *from, const nacre_image *to, nacre_error *error);
 
+/* Lays the image over a colour, whose R, G, B and A run from 0 to 1, in place. */
+NACRE_API void nacre_image_lay_over(const nacre_image *image, const double background[4]);
+
 /* ---- Reading ---- */
 
 typedef struct nacre_reader nacre_reader;

@@ -94,7 +94,7 @@ static void lay_over_any(const nacre_image *image, void *row, colour back) {
     }
 }
 
-void pixels_lay_over(const nacre_image *image, const double background[4]) {
+void nacre_image_lay_over(const nacre_image *image, const double background[4]) {
     colour back = {0};
     for (int channel = 0; channel < 4; channel++)
         back[channel] = (float)fmin(fmax(background[channel], 0), 1);

@@ -13,9 +13,6 @@
 #define VECTORISED __attribute__((flatten, optimize("O3")))
 #endif
 
-/* Lays the image over a colour, in place. */
-void pixels_lay_over(const nacre_image *image, const double background[4]);
-
 /* Gives blank pixels the colour of their visible neighbours, so that filtering draws no fringe around a cut-out. A
  * blank pixel is transparent black or white, which is what editors leave; any other colour may be data, and stays. */
 void pixels_bleed(const nacre_image *image);

@@ -66,7 +66,7 @@ static bool encode_slot(nacre_writer *writer, slot *next) {
     if (is_cancelled(&writer->cancel))
         return fail_cancelled(&writer->failure);
     if (writer->has_background)
-        pixels_lay_over(&next->image, writer->background);
+        nacre_image_lay_over(&next->image, writer->background);
     size_t sound_count = next->sound_count;
     next->sound_count = 0;
     return coder->picture(coder, &next->image, &writer->failure) &&

@@ -1,0 +1,85 @@
+/* The player's state. loop.c shows frames, events.c answers the user, and files.c loads and saves. */
+#ifndef NACRE_CLI_PLAY_PLAYER_H
+#define NACRE_CLI_PLAY_PLAYER_H
+
+#include "painter.h"
+#include "panel.h"
+#include "speaker.h"
+#include "watcher.h"
+
+typedef enum freshness {
+    PICTURE_STALE,
+    PICTURE_COARSE, /* up to date, at less than the window's resolution */
+    PICTURE_SHARP,
+} freshness;
+
+typedef enum overlay { OVERLAY_NONE, OVERLAY_PANEL, OVERLAY_KEYS } overlay;
+
+/* One frame for the painter. */
+typedef struct drawing {
+    scene *stage;
+    nacre_frame frame;
+    nacre_image image; /* owns its pixels */
+    bool opaque;
+    double seconds; /* that it took */
+} drawing;
+
+typedef struct player {
+    options given; /* the command line's, but with its own list of inputs, which a dropped file changes */
+    char *dropped;
+    scene stage;
+    uint64_t stamp; /* of the effect's files, when they were last read */
+
+    screen view;
+    painter worker;
+    watcher eye;
+    speaker sound;
+
+    double now;        /* the effect's time, in whole microseconds so that it prints exactly */
+    double wall_clock; /* when `now` last moved */
+    bool paused, quitting;
+
+    /* In the window's units, from the picture's top left. */
+    double pointer[2], press[2], drag[2];
+    bool has_pointer;
+    nacre_button button;
+
+    drawing canvas;
+    freshness picture;
+    bool must_present;
+    double scale;      /* of the window's resolution, while playing */
+    double pixel_cost; /* seconds, smoothed */
+    double next_frame; /* on the wall clock */
+    double frame_pace; /* seconds between frames, smoothed */
+    double title_due;
+
+    overlay shown;
+    size_t row;
+    caption message, fault; /* a fault stays until the effect works again; a message covers it for a while */
+    double message_end;
+} player;
+
+/* loop.c */
+void player_seek(player *self, double time);
+void player_restart(player *self);
+void player_pause(player *self, bool paused);
+__attribute__((format(printf, 2, 3))) void player_say(player *self, const char *format, ...);
+void player_complain(player *self, const nacre_error *error);  /* a message, in red */
+void player_set_fault(player *self, const nacre_error *error); /* NULL clears it */
+
+/* Draws the present moment of `stage` at a share of the window's resolution, and waits for it. */
+bool player_draw(player *self, scene *stage, double scale, drawing *into, nacre_error *error);
+
+/* events.c */
+void player_handle(player *self, const SDL_Event *event);
+extern const char PLAYER_KEYS[];
+
+/* files.c */
+bool player_load(player *self, nacre_error *error); /* opens the window too */
+void player_unload(player *self);
+void player_reload_if_saved(player *self);
+bool player_drop(player *self, const char *path, nacre_error *error);
+bool player_save_screenshot(player *self, nacre_error *error);
+bool player_save_preset(player *self, nacre_error *error);
+
+#endif

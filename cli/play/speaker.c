@@ -1,0 +1,52 @@
+#include "speaker.h"
+
+enum {
+    BLOCK = 1024,
+    LEAD = NACRE_SOUND_RATE / 4,
+    LARGEST_DRIFT = NACRE_SOUND_RATE / 10,
+};
+
+static bool open_device(speaker *sound) {
+    SDL_AudioSpec format = {.freq = NACRE_SOUND_RATE, .format = AUDIO_F32SYS, .channels = 2, .samples = BLOCK};
+    if (!sound->device && !sound->unavailable &&
+        (SDL_WasInit(SDL_INIT_AUDIO) || SDL_InitSubSystem(SDL_INIT_AUDIO) == 0))
+        sound->device = SDL_OpenAudioDevice(NULL, false, &format, NULL, 0);
+    sound->unavailable = !sound->device;
+    return sound->device;
+}
+
+static bool add_track(const feed *track, int64_t first, float *mix, nacre_error *error) {
+    float samples[2 * BLOCK];
+    if (!track)
+        return true;
+    if (!nacre_reader_sound(track->reader, first, BLOCK, samples, error))
+        return false;
+    for (size_t index = 0; index < COUNT_OF(samples); index++)
+        mix[index] += samples[index];
+    return true;
+}
+
+bool speaker_follow(speaker *sound, const scene *stage, double now, nacre_error *error) {
+    const feed *voice = stage->given->mute ? NULL : stage->files.voice, *music = stage->files.music;
+    if ((!voice && !music) || !open_device(sound))
+        return true;
+    int64_t due = llrint(now * NACRE_SOUND_RATE), queued = SDL_GetQueuedAudioSize(sound->device) / sizeof(float[2]);
+    if (!queued || llabs(sound->next - queued - due) > LARGEST_DRIFT) {
+        SDL_ClearQueuedAudio(sound->device);
+        sound->next = due;
+    }
+    for (; sound->next < due + LEAD; sound->next += BLOCK) {
+        float mix[2 * BLOCK] = {0};
+        if (!add_track(voice, sound->next, mix, error) || !add_track(music, sound->next, mix, error))
+            return false;
+        SDL_QueueAudio(sound->device, mix, sizeof mix);
+    }
+    SDL_PauseAudioDevice(sound->device, false);
+    return true;
+}
+
+void speaker_stop(speaker *sound) {
+    if (sound->device)
+        SDL_CloseAudioDevice(sound->device);
+    sound->device = 0;
+}
