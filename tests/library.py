@@ -9,6 +9,7 @@ from typing import Any
 
 import support
 
+BACKENDS = {"cpu": 1, "gpu": 2}
 RGBA8, RGBA32F = 0, 2
 NEAREST, LINEAR, MIPMAP = 1, 2, 3
 CLAMP, REPEAT = 1, 2
@@ -64,7 +65,7 @@ class Parameter(ctypes.Structure):
         ("components", c_size_t),
         ("initial", POINTER(c_double)),
         ("limits_and_choices", c_void_p * 4),
-        ("is_progress", c_bool),
+        ("flags", c_bool * 2),
     ]
 
 

@@ -8,7 +8,7 @@ vec4 alpha_mix(vec4 a, vec4 b, float share) {
     return vec4(mix(a.rgb, b.rgb, alpha > 0.0 ? share * b.a / alpha : share), alpha);
 }
 
-// A bilinear read. On the edge of a cut-out, the colour of transparent texels is kept out, or it would show as a fringe.
+// A bilinear read, which on the edge of a cut-out leaves out the colour of transparent texels.
 vec4 alpha_read(sampler2D picture, vec2 uv) {
     vec4 colour = textureLod(picture, uv, 0.0);
     if (colour.a == 0.0 || colour.a == 1.0)

@@ -7,8 +7,8 @@
 #ifndef NACRE_NOISE_GLSL
 #define NACRE_NOISE_GLSL
 
-// NOISE_INTEGER draws the same picture everywhere. NOISE_SINE is the classic form, which magnifies the last bit of sin()
-// and so draws another picture on each GPU.
+// NOISE_INTEGER draws the same picture everywhere. NOISE_SINE is the classic form, which magnifies the last bit of
+// sin() and so draws another picture on each GPU.
 const int NOISE_INTEGER = 0, NOISE_SINE = 1;
 const int NOISE_LINEAR = 0, NOISE_CUBIC = 1, NOISE_QUINTIC = 2;
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import library
 import support
 from conformance import piglit, sets
 from reference import Mesa
@@ -30,12 +31,12 @@ class Outcome:
     detail: str = ""
 
 
-def compare(scene: Scene) -> Outcome:
+def compare(scene: Scene, backend: str) -> Outcome:
     try:
         theirs = Mesa().render(scene)
     except Unsupported as reason:
         return Outcome("skipped", f"llvmpipe: {reason}")
-    ours = scene.render()
+    ours = scene.render("--backend", backend)
     if (share := ours.agreement(theirs)) >= AGREEMENT:
         return Outcome("passes")
     both = support.Picture(ours.width, 2 * ours.height, ours.data + theirs.data)
@@ -52,10 +53,10 @@ def same_bytes(scene: Scene) -> Outcome:
     return Outcome("fails", f"other bytes with {', '.join(changed)}") if changed else Outcome("passes")
 
 
-def run_piglit(path: Path) -> Outcome:
+def run_piglit(path: Path, backend: str) -> Outcome:
     if reason := piglit.out_of_scope(path):
         return Outcome("skipped", reason)
-    failure = piglit.run(path)
+    failure = piglit.run(path, backend)
     return Outcome("differs", failure) if failure else Outcome("passes")
 
 
@@ -77,9 +78,11 @@ def run_all(
 
 def run_set(name: str, options: argparse.Namespace) -> dict[str, Outcome]:
     if name == "piglit":
-        return run_all({piglit.name_of(path): path for path in piglit.paths()}, run_piglit, options)
+        paths = {piglit.name_of(path): path for path in piglit.paths()}
+        return run_all(paths, lambda path: run_piglit(path, options.backend), options)
     scenes = sets.SETS[name](SIZE) if name in sets.SETS else sets.in_folder(Path(name), SIZE)
-    return run_all({scene.name: scene for scene in scenes}, same_bytes if options.tunings else compare, options)
+    named = {scene.name: scene for scene in scenes}
+    return run_all(named, same_bytes if options.tunings else lambda scene: compare(scene, options.backend), options)
 
 
 def exceptions(wanted: str) -> dict[str, str]:
@@ -111,6 +114,7 @@ def main() -> int:
     parser.add_argument("--sample", type=int, metavar="N", help="N shaders of each set, drawn at random")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--backend", choices=library.BACKENDS, default="cpu")
     parser.add_argument("--tunings", action="store_true", help="require the same bytes whatever the compiler's tuning")
     options = parser.parse_args()
 

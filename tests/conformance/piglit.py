@@ -196,14 +196,15 @@ class Window:
                 raise library.Failure(f"this runner does not know: {line}")
 
 
-def run(path: Path) -> str | None:
+def run(path: Path, backend: str) -> str | None:
     """Returns why the test fails, or None."""
     parts = sections(path.read_text())
     width, height = map(int, [*re.findall(r"^SIZE (\d+) (\d+)", parts["require"], re.M), (250, 250)][0])
     script = re.sub(r"/\*.*?\*/|(#|//)[^\n]*", "", parts.get("test", ""), flags=re.S)
     try:
         with tempfile.TemporaryDirectory() as folder:
-            with library.load(str(write_shaders(parts, Path(folder))), threads=1, live=True) as renderer:
+            shader = str(write_shaders(parts, Path(folder)))
+            with library.load(shader, backend=library.BACKENDS[backend], threads=1, live=True) as renderer:
                 window = Window(renderer, parts["fragment shader"], width, height)
                 for line in script.splitlines():
                     window.command(line)

@@ -32,6 +32,7 @@ class Job:
     textures: Json = field(default_factory=lambda: {"": {"width": 1, "height": 1}})
     passes: list[Json] = field(default_factory=list)
     feedback: bool = False
+    top_row_first: bool = False  # as Paper uploads pictures
 
     def add_pass(self, vertex: str, fragment: str, uniforms: Values, samplers: Json, target: str | None = None) -> None:
         vertex, fragment = (LOW_PRECISION.sub("highp", source) for source in (vertex, fragment))
@@ -41,7 +42,7 @@ class Job:
     def sampler(self, name: str, default: tuple[str, str] = CLAMPED) -> Json:
         """Reads a target of that name, or else the scene's image, or else transparent black."""
         if name not in self.textures and name in self.scene.images:
-            self.textures[name] = decode(self.scene.images[name])
+            self.textures[name] = decode(self.scene.images[name], self.top_row_first)
         chosen = self.scene.samplers.get(name, default)
         return {"texture": name if name in self.textures else "", "filter": chosen[0], "wrap": chosen[1]}
 
@@ -51,10 +52,11 @@ class Job:
 
 
 @functools.cache
-def decode(path: Path) -> Json:
+def decode(path: Path, flip: bool) -> Json:
     size = support.run("ffprobe", "-v", "error", "-show_entries", "stream=width,height", "-of", "json", path)
     raw = Path(tempfile.mkdtemp(dir=scratch().name), "pixels.rgba")
-    support.run("ffmpeg", "-v", "error", "-i", path, "-frames:v", 1, "-f", "rawvideo", "-pix_fmt", "rgba", raw)
+    filters = "format=rgba,vflip" if flip else "format=rgba"
+    support.run("ffmpeg", "-v", "error", "-i", path, "-frames:v", 1, "-vf", filters, "-f", "rawvideo", raw)
     return {**json.loads(size.stdout)["streams"][0], "file": str(raw)}
 
 
@@ -105,6 +107,7 @@ def frame_uniforms(scene: Scene, time: float) -> Values:
 
 def plain(job: Job, source: str) -> None:
     vertex = vertex_source(job.scene)
+    job.top_row_first = "v_imageUV" in source or "u_imageAspectRatio" in source
     samplers = {name: job.sampler(name) for name in sampler_names(source)}
     for name in set(re.findall(r"uniform\s+sampler3D\s+(\w+)", source)) & set(job.textures):
         job.textures[name] = job.textures[name] | {"volume": True}

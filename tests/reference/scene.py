@@ -42,7 +42,7 @@ class Scene:
                 options += ["-i", f"{name}={self.images[name]}"]
             if name in self.samplers:
                 options += ["--sampler", f"{name}={','.join(self.samplers[name])}"]
-        return [*options, "-t", self.time]
+        return [*options, "--fit", "none", "-t", self.time]
 
     def render(self, *options: Argument) -> Picture:
         return support.render(self.path, *self.options(), *options, size=self.size)
