@@ -5,6 +5,7 @@ endif
 
 # Tests of the command: each name is a unittest module in this folder. Tests keep their compiled code in the build.
 script_tests = [
+  'sources',
 ]
 python = find_program('python3')
 script_environment = {
@@ -44,3 +45,5 @@ executable(
   'reference/reference.c',
   dependencies: [jansson, dependency('epoxy', required: get_option('tests'), disabler: true)],
 )
+
+subdir('fuzz')

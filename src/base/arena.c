@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 64 * 1024 };
+/* Fuzzing makes this 0, so that the sanitiser sees the end of each allocation. */
+#ifndef ARENA_CHUNK_BYTES
+#define ARENA_CHUNK_BYTES (64 * 1024)
+#endif
 
 struct arena_chunk {
     struct arena_chunk *next;
@@ -22,7 +25,7 @@ void *arena_alloc(arena *pool, size_t count, size_t size) {
     bytes = ROUND_UP(bytes, alignof(max_align_t));
     struct arena_chunk *chunk = pool->chunks;
     if (!chunk || chunk->capacity - chunk->used < bytes) {
-        size_t capacity = MAX_OF(bytes, (size_t)CHUNK_BYTES);
+        size_t capacity = MAX_OF(bytes, (size_t)ARENA_CHUNK_BYTES);
         chunk = calloc(1, sizeof *chunk + capacity);
         if (!chunk)
             return NULL;

@@ -116,10 +116,10 @@ static void complete_default(front *run, parameter *added, size_t components) {
         value = index < added->minimum.count ? fmax(value, added->minimum.items[index]) : value;
         APPEND(run, added->initial, index < added->maximum.count ? fmin(value, added->maximum.items[index]) : value);
     }
-    if (strcmp(added->type, "bool") == 0)
-        added->initial.items[0] = added->initial.items[0] != 0;
-    else if (word_in(added->type, "int choice"))
-        added->initial.items[0] = trunc(added->initial.items[0]);
+    EACH(value, added->initial)
+        *value = word_in(added->type, "bool")         ? *value != 0
+                 : word_in(added->type, "int choice") ? trunc(*value)
+                                                      : *value;
 }
 
 static void read_value(reader *state, const json_t *entry, const char *name, size_t type) {

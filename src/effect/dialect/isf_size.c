@@ -35,10 +35,11 @@ static json_t *operation(const parser *state, const char *name, json_t *first, j
 static json_t *named_value(parser *state) {
     const token *name = state->next;
     const parameter *found = table_get(&state->effect->parameters_by_name, name->text);
-    if (!found && !is_any(name, "WIDTH HEIGHT"))
+    bool is_frame = is_any(name, "WIDTH HEIGHT");
+    if (!found && !is_frame)
         fail_here(state);
     state->next++;
-    if (is_any(name, "WIDTH HEIGHT"))
+    if (is_frame)
         return operation(state, is(name, "WIDTH") ? "width" : "height", NULL, NULL);
     return operation(state, "parameter", front_own(state->run, json_integer((json_int_t)found->index)), NULL);
 }

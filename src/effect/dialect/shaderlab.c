@@ -161,10 +161,11 @@ static void read_block(parser *state, scope outer) {
         if (is(word, "{") && is_word(word - 1, "SubShader") && earlier)
             state->shader.passes.count = earlier;
     }
-    if (current.pass.program.begin && !current.draws_no_colour &&
+    if (current.pass.program.begin && !current.draws_no_colour)
         APPEND(state->run, state->shader.passes,
-               (lab_pass){.program = current.pass.program, .blends = current.pass.blends}) >= LIMIT_PASSES)
-        limit_at(state->run, current.pass.program.begin->where, "the shader has more than %d passes", LIMIT_PASSES);
+               (lab_pass){.program = current.pass.program, .blends = current.pass.blends});
+    if (state->shader.passes.count > LIMIT_PASSES)
+        limit_at(state->run, state->next[-1].where, "the shader has more than %d passes", LIMIT_PASSES);
     hand_down_includes(state, &current, first_pass);
 }
 

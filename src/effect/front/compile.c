@@ -7,6 +7,11 @@
 #include <stdlib.h>
 
 void compile_note(front *run, table *notes, const declaration *declared) {
+    if (declared->kind == DECLARATION_BLOCK && !declared->declarators.count) {
+        declaration_list members = syntax_declarations(run, declared->body);
+        EACH(member, members)
+            compile_note(run, notes, member);
+    }
     EACH(one, declared->declarators) {
         source_note *note = NEW(run, source_note, 1);
         *note = (source_note){notes->count, one->name->where, string_after(declared->type.begin->text, "bool")};
@@ -60,7 +65,7 @@ static const char *tidy(front *run, const char *log) {
 __attribute__((noreturn)) static void report(front *run, const char *log, const place_list *lines, place start) {
     const char *error = strstr(log, "ERROR: ");
     const char *numbered = error ? string_after(error, "ERROR: 0:") : NULL;
-    if (!numbered)
+    if (!numbered || !lines->count)
         front_fail(run, NACRE_ERROR_SHADER, "%s: %s", start.file->name,
                    tidy(run, error ? error + strlen("ERROR: ") : log));
     char *rest = NULL;

@@ -9,7 +9,7 @@
 
 #include <setjmp.h>
 
-/* A growing array in the arena. Starts as {0}. */
+/* A growing array in the arena. Starts as {0}. APPEND gives the index of what it adds. */
 #define LIST(type)                                                                                                     \
     struct {                                                                                                           \
         type *items;                                                                                                   \

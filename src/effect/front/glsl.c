@@ -100,6 +100,30 @@ static span simplify(front *run, span program) {
     return tokens_close(run, &output);
 }
 
+/* A redeclaration of gl_FragCoord moves its origin, which SPIR-V could only say of the whole pass. */
+static span move_origin(front *run, span program) {
+    token_list output = {0};
+    const char *name = "gl_FragCoord";
+    for (const token *item = program.begin; item < program.end; item++) {
+        span layout = {item, is(item, "layout") ? syntax_skip(item + 1) : item};
+        if (layout.end > item && program.end - layout.end >= 4 && is(layout.end + 2, "gl_FragCoord")) {
+            bool turned = tokens_find(layout, "origin_upper_left");
+            const char *y = turned ? "nacre_resolution.y - gl_FragCoord.y" : "gl_FragCoord.y";
+            const char *shift = tokens_find(layout, "pixel_center_integer") ? "0.5" : "0.0";
+            if (strcmp(name, "gl_FragCoord") == 0)
+                TOKENS_WRITE(run, &output, item->where,
+                             "vec4 nacre_moved = vec4(vec2(gl_FragCoord.x, %s) - %s, gl_FragCoord.zw);", y, shift);
+            name = "nacre_moved";
+            item = layout.end + 3;
+            continue;
+        }
+        token copy = *item;
+        copy.text = is(item, "gl_FragCoord") ? name : item->text;
+        APPEND(run, output, copy);
+    }
+    return tokens_close(run, &output);
+}
+
 /* A back end gives the vertex stage only the corner, so attributes are worked out from it. */
 static span compute_attributes(front *run, span program) {
     declaration_list all = syntax_declarations(run, program);
@@ -224,8 +248,7 @@ static module *rewrite_and_compile(preprocessor *input, shader_stage stage, bool
     span program = tokens_close(run, &input->output);
     syntax_check(run, program);
     program = simplify(run, program);
-    if (stage == STAGE_VERTEX)
-        program = compute_attributes(run, program);
+    program = stage == STAGE_VERTEX ? compute_attributes(run, program) : move_origin(run, program);
     program = rename_words(&state, rewrite_prune(run, program, false));
     declaration_list all = syntax_declarations(run, program);
     state.globals = (table){0};

@@ -35,7 +35,7 @@ static const token *skip_framework(const token *item) {
 static span simplify(front *run, span program) {
     bool is_old = false;
     for (const token *item = program.begin; item < program.end; item++)
-        is_old |= !item->where.file->supplied && string_after(item->text, "tex2D");
+        is_old |= !item->where.file->supplied && string_after(item->text, "nacre_tex");
     token_list output = {0};
     for (const token *item = program.begin; item < program.end;) {
         const token *next = skip_framework(item);
@@ -120,7 +120,8 @@ static void write_declarations(front *run, token_list *output, table *notes, spa
             write_variables(run, output, declared);
         else
             tokens_add(run, output, declared->whole);
-        compile_note(run, notes, declared);
+        if (declared->kind == DECLARATION_VARIABLES)
+            compile_note(run, notes, declared);
     }
 }
 

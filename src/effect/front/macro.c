@@ -40,8 +40,10 @@ void macro_define(front *run, macro_set *macros, span line, place where) {
     defined->has_parameters = cursor < line.end && is(cursor, "(") && !cursor->after_space;
     if (defined->has_parameters) {
         for (cursor++; cursor < line.end && (cursor->kind == TOKEN_NAME || is(cursor, ",")); cursor++)
-            if (cursor->kind == TOKEN_NAME && APPEND(run, defined->parameters, cursor->text) >= LIMIT_MACRO_PARAMETERS)
-                limit_at(run, where, "a macro may have at most %d parameters", LIMIT_MACRO_PARAMETERS);
+            if (cursor->kind == TOKEN_NAME)
+                APPEND(run, defined->parameters, cursor->text);
+        if (defined->parameters.count > LIMIT_MACRO_PARAMETERS)
+            limit_at(run, where, "a macro may have at most %d parameters", LIMIT_MACRO_PARAMETERS);
         if (cursor == line.end || !is(cursor, ")"))
             fail_at(run, where, "the parameters of macro %s must be names, and end with ')'", line.begin->text);
         cursor++;

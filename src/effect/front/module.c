@@ -172,6 +172,8 @@ static void read_variable(const reader *state) {
     global.id->builtin |= global.type->builtin;
     global.id->first_value = state->length > 4 ? (uint32_t)(id_at(state, 4) - code->ids) : 0;
     const source_note *note = table_get(&code->notes, global.name);
+    if (!note && global.type->member_names.count)
+        note = table_get(&code->notes, global.type->member_names.items[0]);
     global.rank = note ? note->rank : code->notes.count + code->variables.count;
     APPEND(state->run, code->variables, global);
 }

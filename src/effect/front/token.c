@@ -119,7 +119,8 @@ static void read_all(lexer *reader, token_list *list) {
         next.offset = (unsigned)(start - reader->start);
         next.kind = read_token(reader);
         next.text = copy_joined(reader->run, start, reader->cursor);
-        if (APPEND(reader->run, *list, next) > LIMIT_SOURCE_TOKENS)
+        APPEND(reader->run, *list, next);
+        if (list->count > LIMIT_SOURCE_TOKENS)
             limit_at(reader->run, next.where, "the shader has more than %d tokens", LIMIT_SOURCE_TOKENS);
     }
 }

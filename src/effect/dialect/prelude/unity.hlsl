@@ -157,8 +157,12 @@ float4 EncodeFloatRGBA(float value) {
 float DecodeFloatRGBA(float4 digits) { return digits.x + (digits.y + (digits.z + digits.w / 255) / 255) / 255; }
 float DecodeFloatRG(float2 digits) { return digits.x + digits.y / 255; }
 float Luminance(float3 colour) { return dot(colour, unity_ColorSpaceLuminance.rgb); }
-float3 GammaToLinearSpace(float3 colour) { return colour <= 0.04045 ? colour / 12.92 : pow((colour + 0.055) / 1.055, 2.4); }
-float3 LinearToGammaSpace(float3 colour) { return colour <= 0.0031308 ? colour * 12.92 : 1.055 * pow(colour, 1 / 2.4) - 0.055; }
+float3 GammaToLinearSpace(float3 colour) {
+    return colour <= 0.04045 ? colour / 12.92 : pow((colour + 0.055) / 1.055, 2.4);
+}
+float3 LinearToGammaSpace(float3 colour) {
+    return colour <= 0.0031308 ? colour * 12.92 : 1.055 * pow(colour, 1 / 2.4) - 0.055;
+}
 float3 UnpackNormal(float4 texel) { return 2 * texel.xyz - 1; }
 float Linear01Depth(float depth) { return 1 / (_ZBufferParams.x * depth + _ZBufferParams.y); }
 float LinearEyeDepth(float depth) { return 1 / (_ZBufferParams.z * depth + _ZBufferParams.w); }

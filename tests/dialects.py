@@ -1,0 +1,356 @@
+"""What each dialect draws."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+import support
+from support import Argument, Picture, nacre, render, run
+
+CASES = support.ROOT / "tests/cases"
+RED, BLUE = (255, 0, 0, 255), (0, 0, 255, 255)
+
+
+class Case(support.TestCase):
+    def draw(self, source: str, *options: Argument, name: str = "a.frag") -> Picture:
+        return render(self.write(name, source), *options)
+
+    def assert_draws(self, source: str, expected: tuple[int, ...], *options: Argument, name: str = "a.frag") -> None:
+        """The top left pixel of 8x8, where uv is (16, 239) / 255 with y up."""
+        self.assert_near(self.draw(source, *options, name=name).pixel(0, 0), expected)
+
+    def red_over_blue(self) -> Path:
+        return Picture(8, 8, bytes(RED) * 32 + bytes(BLUE) * 32).save(self.folder / "picture.png")
+
+    def describe(self, source: str, name: str = "a.frag") -> Any:
+        return json.loads(nacre("info", "--json", self.write(name, source)).stdout)
+
+
+class Reported(Case):
+    def test_each_row_of_the_table(self) -> None:
+        rows = [row.split("\t") for row in (CASES / "expected.tsv").read_text().splitlines() if row[0] != "#"]
+        self.assertEqual({row[0] for row in rows}, {path.name for path in CASES.iterdir()} - {"expected.tsv"})
+        for name, options, expected in rows:
+            with self.subTest(name):
+                picture = render(CASES / name, *shlex.split(options))
+                self.assert_near(picture.pixel(0, 0), tuple(map(int, expected.split())))
+
+
+class Language(Case):
+    def test_a_variable_in_a_loop_starts_at_zero_each_time(self) -> None:
+        source = """
+            struct Pair { float a; vec2 b; };
+            void mainImage(out vec4 o, vec2 p) {
+                for (int i; i < 3; i++) {
+                    float x, y = x + .1, parts[2];
+                    Pair pair;
+                    x += y; parts[i & 1] += .1; pair.b.y += .1;
+                    o.rg += vec2(x, parts[0] + pair.b.y);
+                    for (float j; j < 2.; j++) o.b += .1;
+                }
+            }"""
+        self.assert_draws(source, (77, 128, 153, 255))
+
+    def test_old_names_and_new_features_mix(self) -> None:
+        source = """
+            uniform sampler2D texture;
+            uniform float input = 0.2;
+            float smooth(float flat) { return flat; }
+            float noise2(float x) { return x; }
+            mat2 inverse(mat2 m) { return 2.0 * m; }
+            const mat2 turned = transpose(mat2(0, 1, 0, 0));
+            const float derived = turned[1][0] * tanh(100.0);
+            void main() {
+                float filter = smooth(noise2(input)) * inverse(mat2(1))[0][0];
+                gl_FragData[0] = vec4(texture2D(texture, gl_TexCoord[0].st).r, filter, derived, 1);
+            }"""
+        self.assert_draws(source, (255, 204, 255, 255), "-i", f"texture={self.red_over_blue()}", "--set", "input=0.4")
+
+    def test_an_integer_remainder_truncates_as_in_browsers(self) -> None:
+        self.assert_draws("uniform int n = -7; void main() { gl_FragColor = vec4(n % 3 == -1, 0, 0, 1); }", RED)
+
+    def test_uniforms_of_any_type_are_parameters_in_their_order(self) -> None:
+        source = """#version 330
+            struct Light { vec3 colour; bool on[2]; };
+            uniform Light lights[2] =
+                Light[](Light(vec3(1), bool[](true, false)), Light(vec3(.2), bool[](false, true)));
+            uniform float weights[] = float[](.1, .4);
+            layout(std140) uniform Block { float u_time; uint count; };
+            layout(location = 1) out vec4 second;
+            layout(location = 0) out vec4 first;
+            void main() {
+                second = vec4(1);
+                first = vec4(lights[1].on[1] ? lights[1].colour.g : 0., weights[1], u_time / float(count), 1);
+            }"""
+        names = [parameter["name"] for parameter in self.describe(source)["parameters"]]
+        members = [f"lights[{index}].{part}" for index in (0, 1) for part in ("colour", "on")]
+        self.assertEqual(names, [*members, "weights", "count"])
+        self.assert_draws(source, (51, 102, 153, 255), "-t", 3, "--set", "count=5")
+
+    def test_a_redeclared_origin_turns_the_fragment_coordinate_over(self) -> None:
+        source = """#version 330
+            layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;
+            out vec4 o;
+            void main() { o = vec4(gl_FragCoord.xy / 5.0, 0, 1); }"""
+        self.assert_near(self.draw(source).pixel(1, 2), (51, 102, 0, 255))
+
+
+class Plain(Case):
+    def test_a_vertex_shader_beside_it_is_run(self) -> None:
+        self.write(
+            "a.vert",
+            """attribute vec4 a_position; uniform float gain; varying vec2 flipped, corners[2]; varying float unused;
+            void main() {
+                corners[1] = a_position.xy * -gain; flipped = 1.0 - uv;
+                gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+            }""",
+        )
+        source = """uniform float gain; varying vec2 corners[2], flipped;
+            void main() { gl_FragColor = vec4(flipped, corners[1].x, gain); }"""
+        self.assert_draws(source, (239, 16, 89, 102), "--set", "gain=0.4")
+
+    def test_an_ambiguous_name_is_filled_in_unless_it_is_set(self) -> None:
+        source = "uniform vec2 resolution; void main() { gl_FragColor = vec4(resolution / 20.0, 0, 1); }"
+        self.assert_draws(source, (102, 102, 0, 255))
+        self.assert_draws(source, (51, 0, 0, 255), "--set", "resolution=4,0")
+
+    def test_an_image_has_its_size_and_must_be_given(self) -> None:
+        source = """uniform sampler2D unused, u_tex0; uniform vec2 u_tex0Resolution; varying vec2 vUv;
+            void main() { gl_FragColor = texture2D(u_tex0, vUv) + vec4(0, u_tex0Resolution.x / 20.0, 0, 0); }"""
+        self.assert_draws(source, (255, 102, 0, 255), "-i", f"u_tex0={self.red_over_blue()}")
+        said = nacre("render", self.folder / "a.frag", "-o", self.folder / "a.png", check=False).stderr
+        self.assertIn("u_tex0", said)
+
+    def test_a_picture_is_upright_in_papers_coordinates(self) -> None:
+        self.write("a.vert", "in vec4 a_pos; out vec2 v_imageUV; void main() { v_imageUV = .5 - .5 * a_pos.xy; }")
+        source = """uniform sampler2D u_image; in vec2 v_imageUV; out vec4 o;
+            void main() { o = texture(u_image, v_imageUV); }"""
+        self.assert_draws(source, RED, "-i", self.red_over_blue())
+
+    def test_glslviewers_buffers(self) -> None:
+        source = """uniform sampler2D u_buffer0, u_doubleBuffer0;
+            void main() {
+            #if defined(BUFFER_0)
+                gl_FragColor = vec4(2.0);
+            #elif defined(DOUBLE_BUFFER_0)
+                gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5)) + texture2D(u_buffer0, vec2(0.5));
+            #else
+                gl_FragColor = vec4(texture2D(u_doubleBuffer0, vec2(0.5)).r / 10.0, 0, 0, 1);
+            #endif
+            }"""
+        self.assert_draws(source, (153, 0, 0, 255), "-r", 1, "-t", 2)
+
+
+def isf(code: str, **header: Any) -> str:
+    return f"/*{json.dumps(header)}*/\n{code}"
+
+
+class Isf(Case):
+    def test_inputs_become_typed_parameters(self) -> None:
+        inputs = [
+            {"NAME": "time", "TYPE": "float", "MIN": 0.2, "MAX": "1", "LABEL": "Ära"},
+            {"NAME": "kind", "TYPE": "long", "VALUES": [3, 2], "LABELS": ["three", "two"]},
+            {"NAME": "tint", "TYPE": "color", "DEFAULT": [0, 0, 0.6]},
+            {"NAME": "on", "TYPE": "event"},
+            {"NAME": "spot", "TYPE": "point2D"},
+        ]
+        code = "void main() { gl_FragColor = tint + vec4(time, on ? 1. : float(kind) / 5., 0, 0); }"
+        source = isf(code, INPUTS=inputs)
+        found = {each["label"]: each["type"] for each in self.describe(source)["parameters"]}
+        self.assertEqual(found, {"Ära": "float", "kind": "choice", "tint": "color", "on": "bool", "spot": "float"})
+        self.assert_draws(source, (51, 102, 153, 255), "--set", "kind=two")
+
+    def test_an_optional_image_can_be_absent(self) -> None:
+        code = "void main() { gl_FragColor = IMG_GIVEN(image) ? IMG_PIXEL(image, vec2(1, 2)) : vec4(1); }"
+        source = isf(code, INPUTS=[{"NAME": "image", "TYPE": "image", "OPTIONAL": True}])
+        self.assert_draws(source, (255, 255, 255, 255))
+        self.assert_draws(source, BLUE, "-i", self.red_over_blue())
+
+    def test_an_imported_picture_is_read(self) -> None:
+        imported = {"p": {"PATH": self.red_over_blue().name}}
+        source = isf("void main() { gl_FragColor = IMG_THIS_PIXEL(p); }", IMPORTED=imported)
+        self.assert_draws(source, RED)
+
+    def test_passes_have_sizes_and_the_last_target_is_shown(self) -> None:
+        passes = [{"TARGET": "small", "WIDTH": "max(floor($WIDTH / $shrink), 1)", "HEIGHT": 3}, {}]
+        code = """void main() {
+            if (PASSINDEX == 0) gl_FragColor = vec4(RENDERSIZE / 10.0, 0, 1);
+            else gl_FragColor = vec4(IMG_THIS_PIXEL(small).rg, IMG_THIS_PIXEL(sum).b + float(PASSINDEX) / 10.0, 1);
+        }"""
+        inputs = [{"NAME": "shrink", "TYPE": "float", "DEFAULT": 3}]
+        source = isf(code, INPUTS=inputs, PASSES=[*passes, {"TARGET": "sum", "PERSISTENT": True, "FLOAT": True}])
+        self.assert_draws(source, (51, 77, 153, 255), "-r", 1, "-t", 2)
+
+    def test_its_vertex_shader_is_run(self) -> None:
+        vertex = "varying vec2 left; void main() { vv_vertShaderInit(); left = vv_FragNormCoord - 1. / RENDERSIZE; }"
+        self.write("a.vs", vertex)
+        source = isf("varying vec2 left; void main() { gl_FragColor = vec4(left.y, isf_FragNormCoord, 1); }")
+        self.assert_draws(source, (207, 16, 239, 255), name="a.fs")
+
+
+def tab(kind: str, body: str, *inputs: dict[str, Any], name: str = "") -> dict[str, Any]:
+    channels = [{"channel": channel, **entry} for channel, entry in enumerate(inputs)]
+    return {"type": kind, "name": name, "inputs": channels, "code": f"void mainImage(out vec4 o, vec2 p) {{ {body} }}"}
+
+
+class Shadertoy(Case):
+    def test_buffers_run_in_order_and_see_later_ones_a_frame_late(self) -> None:
+        first, second = {"type": "buffer", "id": "4dXGR8"}, {"ctype": "buffer", "id": 258}
+        tabs = [
+            tab("image", "o = vec4(READ(0), READ(1), 0, 0) / 10.;", first, second),
+            tab("buffer", "o = vec4(READ(0) + 1.);", first, name="Buffer B"),
+            tab("buffer", "o = vec4(READ(0) + 2.);", second, name="Buf A"),
+            {"type": "common", "code": "#define READ(n) texelFetch(iChannel##n, ivec2(p), 0).r"},
+            {"type": "sound", "code": "vec2 mainSound(int s, float t) { return vec2(0); }"},
+        ]
+        shader = {"renderpass": tabs}
+        for wrapped in [shader, [shader], {"Shader": shader}]:
+            self.assert_draws(json.dumps(wrapped), (128, 153, 0, 255), "-r", 1, "-t", 1, name="a.json")
+
+    def test_a_stock_picture_must_be_given_and_may_be_flipped(self) -> None:
+        for flip, expected in [("true", RED), ("false", BLUE)]:
+            channel = {"type": "texture", "filepath": "/media/a/stock.jpg", "sampler": {"vflip": flip}}
+            body = "o = texture(iChannel0, p / iChannelResolution[0].xy);"
+            source = json.dumps({"renderpass": [tab("image", body, channel)]})
+            self.assert_draws(source, expected, "-i", self.red_over_blue(), name="a.json")
+        said = nacre("render", self.folder / "a.json", "-o", self.folder / "a.png", check=False).stderr
+        self.assertRegex(said, "iChannel0.*stock.jpg")
+
+    def test_generated_noise_holds_a_second_slice_in_green(self) -> None:
+        channel = {"type": "texture", "filepath": "/media/a/f735bee5b64ef988.png", "sampler": {"vflip": "false"}}
+        body = "o.r = texelFetch(iChannel0, ivec2(p), 0).r; o.g = texelFetch(iChannel0, ivec2(p) + ivec2(37, 17), 0).g;"
+        data = self.draw(json.dumps({"renderpass": [tab("image", body, channel)]}), name="a.json").data
+        self.assertEqual(data[0::4], data[1::4])
+        self.assertGreater(len(set(data[0::4])), 48)
+
+    def test_bare_code_has_its_cube_maps_found(self) -> None:
+        code = tab("", "o = texture(iChannel1, p) + texture(iChannel3, p.xyx);")["code"]
+        found = [(each["name"], each["shape"]) for each in self.describe(code)["inputs"]]
+        self.assertEqual(found, [("iChannel1", "2d"), ("iChannel3", "cube")])
+
+    def test_macros_may_replace_or_rename_the_entry(self) -> None:
+        self.assert_draws("#define mainImage(o, p) o.r = 1.", RED)
+        wrapper = "void inner(out vec4, vec2);\n" + tab("", "inner(o, p); o = o.bgra;")["code"]
+        self.assert_draws(f"{wrapper}\n#define mainImage inner\n{tab('', 'o.r = 1.;')['code']}", BLUE)
+
+    def test_its_uniforms_may_be_declared_again(self) -> None:
+        source = "uniform float iTime;\n" + tab("", "o.rg = vec2(iTime, iDate.w) / 5.;")["code"]
+        self.assert_draws(source, (102, 102, 0, 255), "-t", 2)
+
+
+class Transition(Case):
+    def test_comments_give_defaults(self) -> None:
+        source = """uniform float a, b; // = 1 ; any remark
+            uniform ivec2 c /* = ivec2(4) */, d /* = ivec2(-1, 2) */;
+            uniform bool e; // = 1
+            uniform float f; // = -0.5 or so
+            uniform float g;
+            // = 7
+            vec4 transition(vec2 uv) { return vec4(0); }"""
+        found = {each["name"]: each["default"] for each in self.describe(source)["parameters"]}
+        self.assertEqual(found, dict(progress=0, a=1, b=1, c=[4, 4], d=[-1, 2], e=True, f=-0.5, g=0))
+
+    def test_pictures_cover_the_frame_as_progress_runs(self) -> None:
+        wide = Picture(24, 8, (bytes(RED) * 8 + bytes(BLUE) * 8 + bytes(RED) * 8) * 8).save(self.folder / "wide.png")
+        source = "vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress * ratio); }"
+        picture = self.draw(source, "-i", wide, "-i", self.red_over_blue(), "--fit", "none", "-r", 1, "-d", 5)
+        self.assert_near(picture.pixel(0, 0, 0), BLUE)
+        self.assertGreater(picture.pixel(0, 0, 1)[0], 40)
+
+
+class Hlsl(Case):
+    def test_globals_keep_their_values(self) -> None:
+        source = """float k = 0.2; const float fixed_value = 0.4; static int n = -7;
+            cbuffer Settings : register(b0) { float Time; bool on = true; };
+            float4 main() : SV_Target {
+                k *= 2;
+                return float4(k, on ? fixed_value : 0, -(n % 3) * Time / 5, fmod(-7.5, 2) / -3);
+            }"""
+        self.assertEqual([each["type"] for each in self.describe(source)["parameters"]], ["float", "float", "bool"])
+        self.assert_draws(source, (102, 102, 153, 128), "-t", 3)
+
+    def test_textures_old_and_new_are_upright(self) -> None:
+        for source in [
+            """Texture2D picture : register(t0); SamplerState state;
+            struct Pixel { float4 position : SV_POSITION; float2 uv : TEXCOORD; };
+            float4 Shade(Pixel pixel) : SV_TARGET { return picture.Sample(state, pixel.uv); }""",
+            """texture Picture; sampler source : register(s0) = sampler_state { Texture = <Picture>; };
+            float Size <string label = "Size";> = 8;
+            void Shade(float2 at : VPOS, out half4 colour : COLOR0) { colour = tex2D(source, at / Size); }
+            technique Only { pass { PixelShader = compile ps_3_0 Shade(); } }""",
+        ]:
+            self.assert_draws(source, RED, "-i", self.red_over_blue(), name="a.fx")
+
+
+def unity(properties: str, state: str, program: str) -> str:
+    return f"""Shader "Test" {{ Properties {{ {properties} }} SubShader {{ {state} Pass {{
+        CGPROGRAM
+        #pragma fragment frag
+        #include "UnityCG.cginc"
+        {program}
+        ENDCG
+    }} Pass {{ Tags {{ "LightMode" = "ShadowCaster" }} CGPROGRAM ENDCG }} }} }}"""
+
+
+class Unity(Case):
+    TEXTURED = """#pragma vertex vert
+        sampler2D _MainTex; float4 _MainTex_ST, _MainTex_TexelSize; fixed4 _Color;
+        struct v2f { float2 uv : TEXCOORD0; UNITY_FOG_COORDS(1) float4 vertex : SV_POSITION; };
+        v2f vert(appdata_full v) {
+            v2f o; o.vertex = mul(UNITY_MATRIX_MVP, v.vertex); o.uv = TRANSFORM_TEX(v.texcoord, _MainTex); return o;
+        }
+        fixed4 frag(v2f i) : SV_Target {
+            return tex2D(_MainTex, i.uv) * _Color + fixed4(0, _MainTex_TexelSize.x / 2, 0, 0);
+        }"""
+    PROPERTIES = '[MainTexture] _MainTex ("Picture", 2D) = "white" {} _Color ("Tint", Color) = (.2, 0, .6, 0.4)'
+
+    def test_properties_textures_and_blending(self) -> None:
+        self.assert_draws(unity(self.PROPERTIES, "", self.TEXTURED), (51, 128, 153, 255))
+        blended = unity(self.PROPERTIES, "Blend SrcAlpha OneMinusSrcAlpha", self.TEXTURED)
+        self.assert_draws(blended, (51, 16, 0, 102), "-i", self.red_over_blue())
+        self.assert_draws(blended, (0, 16, 153, 102), "-i", self.red_over_blue(), "--set", "_MainTex_ST=1,1,0,0.5")
+
+    def test_screen_coordinates_have_y_up(self) -> None:
+        program = """#pragma vertex vert
+            float4 vert(float4 v : POSITION, out float4 screen : TEXCOORD3) : SV_POSITION {
+                screen = ComputeScreenPos(UnityObjectToClipPos(v)); return UnityObjectToClipPos(v);
+            }
+            half3 frag(UNITY_VPOS_TYPE at : VPOS, float4 screen : TEXCOORD3) : COLOR {
+                return half3(screen.xy / screen.w, at.y / _ScreenParams.y);
+            }"""
+        self.assert_draws(unity("", "", program), (16, 239, 239, 255))
+
+    def test_keywords_follow_their_properties(self) -> None:
+        program = """#pragma vertex vert_img
+            #pragma shader_feature GLOW
+            #pragma multi_compile _MODE_A _MODE_B
+            #if defined(GLOW) && _MODE_B && !_MODE_A
+            fixed4 frag() : SV_Target { return fixed4(1, 0, 0, 1); }
+            #else
+            fixed4 frag() : SV_Target { return fixed4(0, 0, 1, 1); }
+            #endif"""
+        source = unity('[Toggle(GLOW)] _Glow ("", Float) = 1 [KeywordEnum(A, B)] _Mode ("", Float) = 1', "", program)
+        self.assert_draws(source, RED)
+        self.assert_draws(source, BLUE, "-D", "_MODE_A")
+
+
+class Spirv(Case):
+    def compiled(self, source: str, *options: str) -> Path:
+        run("glslangValidator", *options, self.write("a.frag", source), "-o", self.folder / "a.spv")
+        return self.folder / "a.spv"
+
+    def test_uniforms_are_known_by_name(self) -> None:
+        head = "#version 450\nlayout(location = 3) in vec2 uv; layout(location = 0) out vec4 o;"
+        body = "uniform sampler2D picture; void main() { o = vec4(uv.y, u_time * gain, texture(picture, uv).r, 1); }"
+        for uniforms, target in [
+            ("uniform float u_time, gain = 9.0;", "-G"),
+            ("layout(push_constant) uniform A { float u_time; }; uniform B { float gain; };", "-V"),
+        ]:
+            module = self.compiled(head + uniforms + body, target, "--aml", "--amb")
+            picture = render(module, "-t", 2, "--set", "gain=0.2", "-i", self.red_over_blue())
+            self.assert_near(picture.pixel(0, 0), (239, 102, 255, 255))
+
+    def test_a_module_from_hlsl_has_y_down(self) -> None:
+        module = self.compiled((CASES / "y-down.hlsl").read_text(), "-V", "-D", "-e", "main")
+        self.assert_near(render(module).pixel(0, 0), (16, 16, 0, 255))

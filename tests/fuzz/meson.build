@@ -1,0 +1,9 @@
+# libFuzzer targets, which `tests/fuzz/run.sh` builds and runs. Each starts from the files in tests/cases and seeds/.
+fuzz_targets = {
+  'adapters': {'sources': files('dialects.c', 'no_glslang.c'), 'dependencies': front},
+  'dialects': {'sources': files('dialects.c'), 'dependencies': front},
+  'module': {'sources': files('module.c'), 'dependencies': front},
+}
+foreach name, parts : fuzz_targets
+  executable('fuzz-' + name, link_args: '-fsanitize=fuzzer', build_by_default: false, kwargs: parts)
+endforeach
