@@ -12,6 +12,7 @@ from pathlib import Path
 
 import library
 import support
+from bench import media
 from bench.measure import Bench, comparison_row, comparison_table, median_ms, row, summary_row, table
 from conformance import sets
 from reference import Mesa
@@ -110,6 +111,9 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "start": start,
     "noise": noise,
     "scaling": scaling,
+    "overhead": media.overhead,
+    "join": media.join,
+    "memory": media.memory,
 }
 
 

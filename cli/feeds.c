@@ -69,6 +69,16 @@ static bool assign_next(feeds *all, feed *entry, const char *path, size_t reserv
     return fail_usage(error, "%s has no%s image input for %s", effect->name, effect->input_count ? " other" : "", path);
 }
 
+/* A Shadertoy shader's text does not say which channel is meant for sound. */
+static const nacre_input *find_empty_channel(const feeds *all) {
+    const nacre_effect_info *effect = all->effect;
+    for (const nacre_input *input = effect->inputs; input < effect->inputs + effect->input_count; input++)
+        if (!effect->hears_sound && strncmp(input->name, "iChannel", 8) == 0 && !input->optional &&
+            !is_taken(all, input, 0))
+            return input;
+    return NULL;
+}
+
 static bool assign_files(feeds *all, const options *given, size_t reserved, nacre_error *error) {
     const text_list *texts = &given->inputs;
     all->count = texts->count;
@@ -84,8 +94,11 @@ static bool assign_files(feeds *all, const options *given, size_t reserved, nacr
         if (input->file && !is_taken(all, input, reserved))
             all->list[all->count++] = (feed){.path = input->file, .input = input};
     }
-    if (given->audio)
-        all->list[all->count++] = (feed){.path = given->audio};
+    if (given->audio) {
+        feed track = {.path = given->audio, .input = find_empty_channel(all), .is_sound = true};
+        all->list[all->count] = track;
+        all->music = &all->list[all->count++];
+    }
     size_t piped = 0;
     for (size_t index = 0; index < all->count; index++)
         piped += strcmp(all->list[index].path, "-") == 0;
@@ -95,17 +108,17 @@ static bool assign_files(feeds *all, const options *given, size_t reserved, nacr
 /* ---- Opening ---- */
 
 static bool open_feed(feeds *all, feed *entry, bool keep_voice, nacre_error *error) {
-    bool for_sound = !entry->input || entry->input->sound;
+    bool for_sound = entry->is_sound || entry->input->sound;
     nacre_reader_options reading = {
         .sound = for_sound || (keep_voice && !all->voice), .no_picture = for_sound, .canceller = interrupt_canceller};
     if (!(entry->reader = nacre_reader_open(entry->path, &reading, error)))
         return false;
     const nacre_media_info *info = nacre_reader_describe(entry->reader);
-    entry->is_sound = !info->width;
+    entry->is_sound = for_sound || !info->width;
     if (entry->is_sound && !info->has_sound)
         return fail(error, NACRE_ERROR_INPUT, "%s has no sound", entry->path);
     all->moving |= info->moving || (entry->is_sound && (entry->input || all->effect->hears_sound));
-    if (entry->is_sound && (!all->music || !entry->input))
+    if (entry->is_sound && !all->music)
         all->music = entry;
     if (entry->is_sound || entry->path == entry->input->file)
         return true;

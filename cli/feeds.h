@@ -7,7 +7,7 @@
 typedef struct feed {
     const char *path;
     nacre_reader *reader;
-    const nacre_input *input; /* NULL for --audio, which feeds every input that is meant for sound */
+    const nacre_input *input; /* may be NULL for --audio, which feeds every input that is meant for sound */
     bool is_sound;
 } feed;
 

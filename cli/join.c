@@ -20,7 +20,7 @@ typedef struct clip {
 typedef struct montage {
     const options *given;
     clip *clips;
-    size_t count;
+    size_t count;    /* of those that have been looked at */
     int64_t overlap; /* frames */
     bool has_voice;
     nacre_format format; /* of the writer's images */
@@ -49,8 +49,6 @@ static bool is_pipe(const char *path) {
 /* Looks at every clip first, so that a bad one is found before the work and not after it. */
 static bool survey_clips(montage *cut, nacre_error *error) {
     const nacre_media_info *video = NULL;
-    if (!(cut->clips = calloc(cut->given->operands.count, sizeof *cut->clips)))
-        return fail_memory(error);
     while (cut->count < cut->given->operands.count) {
         clip *entry = &cut->clips[cut->count];
         entry->path = cut->given->operands.items[cut->count++];
@@ -213,7 +211,10 @@ static bool check_options(const montage *cut, nacre_error *error) {
 }
 
 bool run_join(const options *given, nacre_error *error) {
-    montage cut = {.given = given};
+    clip *clips = calloc(given->operands.count, sizeof *clips);
+    if (!clips)
+        return fail_memory(error);
+    montage cut = {.given = given, .clips = clips};
     bool done = recording_plan(&cut.take, given, error) && check_options(&cut, error) && load_transition(&cut, error) &&
                 survey_clips(&cut, error) && place_clips(&cut, error) && set_up_transition(&cut, error) &&
                 recording_open(&cut.take, &cut.transition, cut.clips[cut.count - 1].end, &given->operands,
@@ -223,6 +224,6 @@ bool run_join(const options *given, nacre_error *error) {
     scene_close(&cut.transition);
     for (size_t index = 0; index < cut.count; index++)
         close_clip(&cut.clips[index]);
-    free(cut.clips);
+    free(clips);
     return done;
 }

@@ -187,7 +187,7 @@ void options_print_help(command_bit command) {
     for (const option *row = table; row < table + COUNT_OF(table); row++) {
         if (!row->name)
             heading = row->help;
-        if (!(row->commands & command))
+        if (!row->name || !(row->commands & command))
             continue;
         if (heading)
             printf("\n%s\n", heading);

@@ -23,6 +23,9 @@ library_tests = [
   'render',
   'timeline',
 ]
+if has_media
+  library_tests += 'media'
+endif
 check = declare_dependency(
   link_with: static_library(
     'check',

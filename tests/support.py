@@ -1,18 +1,22 @@
 """What the command-line tests share: finding and running the command, and reading what it draws."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
+import time
 import unittest
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("NACRE_BUILD", ROOT / "build")).resolve()
 NACRE = BUILD / "nacre"
 
 Argument = str | Path | int | float
+Result = TypeVar("Result")
 
 
 def run(*command: Argument, check: bool = True, **options: Any) -> "subprocess.CompletedProcess[Any]":
@@ -37,6 +41,27 @@ class CommandFailed(AssertionError):
 
 def nacre(*arguments: Argument, **options: Any) -> "subprocess.CompletedProcess[Any]":
     return run(NACRE, *arguments, **options)
+
+
+def eventually(condition: Callable[[], Result], seconds: float = 30) -> Result:
+    """Waits for a true result."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError("it never happened")
+        time.sleep(0.03)
+    return result
+
+
+@contextlib.contextmanager
+def running(*command: Argument, **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
+    """Starts a program, and ends it afterwards."""
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 @dataclass(frozen=True)

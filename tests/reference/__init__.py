@@ -41,7 +41,7 @@ class Mesa:
             environment["LD_LIBRARY_PATH"] = str(self.prefix / "lib")
             environment["__EGL_VENDOR_LIBRARY_DIRS"] = str(self.prefix / "share/glvnd/egl_vendor.d")
         try:
-            done = support.run(PROGRAM, input=json.dumps(request | settings | {"frames": frames}), env=environment)
+            done = support.run(PROGRAM, input=json.dumps(request | {"frames": frames} | settings), env=environment)
         except support.CommandFailed as failure:
             if failure.status == REJECTED:
                 raise Unsupported(failure.message.strip()) from None

@@ -2,7 +2,8 @@
  * with Nacre. __init__.py beside it writes the job, which arrives on standard input:
  *
  *     {"width", "height", "output": file for raw frames or null,
- *      "textures": {NAME: {"width", "height", "float", "volume", "file": raw RGBA8 from the top; none for a target}},
+ *      "textures": {NAME: {"width", "height", "float", "volume", "file": raw RGBA8 from the top; none for a target,
+ *                          "stream": a named pipe that brings such pixels anew for each frame}},
  *      "passes": [{"vertex", "fragment", "target": texture or null, "uniforms": {NAME: [numbers]},
  *                  "samplers": {NAME: {"texture", "filter", "wrap"}}}],
  *      "frames": [{"uniforms": {NAME: [numbers]}, "keep": whether to write it}]}
@@ -11,11 +12,13 @@
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 #include <err.h>
+#include <fcntl.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { MAX_NUMBERS = 4096, EXIT_REJECTED = 3 };
 
@@ -215,6 +218,24 @@ static void write_frame(FILE *output, int width, int height) {
     free(pixels);
 }
 
+/* The rows stay in the pipe's order, upside down, as they would for a shader that turns its coordinates. */
+static void upload_stream(json_t *texture) {
+    int width = integer(texture, "width"), height = integer(texture, "height");
+    if (!json_object_get(texture, "descriptor"))
+        json_object_set_new(texture, "descriptor", json_integer(open(text(texture, "stream"), O_RDONLY)));
+    size_t size = (size_t)width * height * 4;
+    unsigned char *pixels = malloc(size);
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pixels ? read(integer(texture, "descriptor"), pixels + done, size - done) : -1;
+        if (count <= 0)
+            errx(EXIT_FAILURE, "%s is too short", text(texture, "stream"));
+        done += count;
+    }
+    glBindTexture(GL_TEXTURE_2D, integer(texture, "front"));
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    free(pixels);
+}
+
 /* Returns each frame's time in milliseconds; the first includes compiling. */
 static json_t *draw_frames(const json_t *job, FILE *output) {
     json_t *times = json_array(), *pass = NULL, *frame = NULL;
@@ -224,6 +245,12 @@ static json_t *draw_frames(const json_t *job, FILE *output) {
     json_array_foreach(json_object_get(job, "passes"), index, pass)
         json_object_set_new(pass, "program", json_integer(make_program(pass)));
     json_array_foreach(json_object_get(job, "frames"), number, frame) {
+        const char *name = NULL;
+        json_t *texture = NULL;
+        json_object_foreach(json_object_get(job, "textures"), name, texture) {
+            if (text(texture, "stream"))
+                upload_stream(texture);
+        }
         json_array_foreach(json_object_get(job, "passes"), index, pass)
             draw_pass(job, pass, frame, screen);
         glFinish();

@@ -157,7 +157,8 @@ demuxer *demuxer_open(const char *path, const cancellation *cancel, nacre_error 
                         .cancel = cancel,
                         .lock = PTHREAD_MUTEX_INITIALIZER};
     bool numbered = is_sequence(path) && access(path, F_OK) != 0;
-    if ((numbered ? open_sequence : open_file)(source, path, error) && find_streams(source, path, error))
+    if ((numbered ? open_sequence : open_file)(source, path, error) && source->container &&
+        find_streams(source, path, error))
         return source;
     demuxer_free(source);
     return NULL;

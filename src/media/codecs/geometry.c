@@ -61,7 +61,7 @@ layout geometry_layout(shape seen, const AVFrame *frame, const nacre_view *view)
     if (view->fit == NACRE_FIT_COVER || view->fit == NACRE_FIT_CROP)
         made.kept = scaled(stored, across, down);
     if (view->fit == NACRE_FIT_CONTAIN)
-        made.scaled = scaled(target, down, across);
+        made.scaled = scaled(target, fmin(1, wider), fmin(1, 1 / wider));
     extent cropped = scaled(seen.upright, across, down);
     if (view->fit == NACRE_FIT_CROP && cropped.width <= 2 * target.width)
         made.scaled = made.canvas = cropped;

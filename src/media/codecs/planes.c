@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum { FRACTION = 14, HALF = 1 << (FRACTION - 1) };
-#define FIXED(value) ((int)((value) * (1 << FRACTION) + 0.5))
+#define FIXED(value) ((int)lround((value) * (1 << FRACTION)))
 
 static uint8_t *plane_row(const AVFrame *frame, int plane, int y) {
     return frame->data[plane] + (ptrdiff_t)y * frame->linesize[plane];
