@@ -78,7 +78,10 @@ if has_media
 endif
 
 subdir('cli')
+command_programs = {}
 foreach name, parts : commands
-  executable(name, install: true, kwargs: parts)
+  library_path = '$ORIGIN/..' / get_option('libdir')
+  command_programs += {name: executable(name, install: true, install_rpath: library_path, kwargs: parts)}
 endforeach
+subdir('packaging')
 subdir('tests')

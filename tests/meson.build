@@ -17,6 +17,19 @@ foreach name : script_tests
   test(name, python, args: ['-m', 'unittest', name], workdir: meson.current_source_dir(), env: script_environment, timeout: 300)
 endforeach
 
+# These run other people's programs around Nacre's, so sanitizers have nothing to add.
+foreach name : ['install']
+  test(
+    name,
+    python,
+    args: ['-m', 'unittest', name],
+    workdir: meson.current_source_dir(),
+    env: script_environment,
+    timeout: 600,
+    suite: 'unsanitized',
+  )
+endforeach
+
 # Tests of the library: each name is a cmocka program, NAME_test.c.
 library_tests = [
   'helper',

@@ -116,7 +116,7 @@ class Window:
         self.units = {name: 0 for name in re.findall(r"uniform\s+sampler\w+\s+(\w+)", self.source)}
 
     def uniform(self, kind: str, name: str, *words: str) -> None:
-        numbers = [uniform_number(kind, word) for word in words if re.match(r"[-+.\d]|inf|nan", word, re.I)]
+        numbers = [uniform_number(kind, word) for word in re.findall(r"[-+.\w]+", " ".join(words))]
         element = re.fullmatch(r"(.*)\[(\d+)\]", name)
         if name in self.units:
             self.units[name] = int(numbers[0])
