@@ -5,6 +5,7 @@ import json
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import support
 from support import Argument, Picture
@@ -48,9 +49,9 @@ class Scene:
         return support.render(self.path, *self.options(), *options, size=self.size)
 
 
-def value_text(parameter: dict[str, object], numbers: list[float]) -> str:
+def value_text(parameter: dict[str, Any], numbers: list[float]) -> str:
     """Fills an array with zeros, as OpenGL does."""
-    count = len(default) if isinstance(default := parameter["default"], list) else 1
+    count = parameter["components"]
     numbers = [*numbers, *[0] * count][:count]
     if parameter["type"] == "bool":
         return ",".join("true" if number else "false" for number in numbers)
