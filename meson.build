@@ -40,6 +40,7 @@ subdir('src/glsl')
 subdir('src/gpu')
 subdir('src/render')
 subdir('src/media')
+subdir('src/export')
 
 # The library's objects, which tests of its internals link as well.
 internals = static_library(

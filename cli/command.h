@@ -8,6 +8,7 @@
 bool run_render(const options *given, nacre_error *error);
 bool run_join(const options *given, nacre_error *error);
 bool run_play(const options *given, nacre_error *error);
+bool run_export(const options *given, nacre_error *error);
 bool run_list(const options *given, nacre_error *error);
 bool run_info(const options *given, nacre_error *error);
 bool run_bench(const options *given, nacre_error *error);

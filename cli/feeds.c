@@ -41,15 +41,8 @@ static bool is_taken(const feeds *all, const nacre_input *input, size_t reserved
 static bool assign_named(feeds *all, feed *entry, const char *text, size_t reserved, nacre_error *error) {
     const nacre_effect_info *effect = all->effect;
     assignment parts = split_assignment(text);
-    const char **names = calloc(effect->input_count + 1, sizeof *names);
-    if (!names)
-        return fail_memory(error);
     size_t index = 0;
-    for (; index < effect->input_count; index++)
-        names[index] = effect->inputs[index].name;
-    bool found = nacre_find_name(names, "input", parts.name, &index, error);
-    free(names);
-    if (!found)
+    if (!nacre_find_input(effect, parts.name, &index, error))
         return false;
     if (is_taken(all, &effect->inputs[index], reserved))
         return fail_usage(error, "the input '%s' is given twice", parts.name);
@@ -165,13 +158,18 @@ static bool fills_the_frame(const feeds *all, const feed *entry) {
            longer <= LONGEST_SHAPE * shorter;
 }
 
+nacre_fit feed_fit(const feeds *all, const feed *entry, optional_choice fit) {
+    if (entry->input->shape != NACRE_SHAPE_2D || entry->path == entry->input->file)
+        return NACRE_FIT_NONE;
+    return fit.given ? (nacre_fit)fit.value : fills_the_frame(all, entry) ? NACRE_FIT_CROP : NACRE_FIT_NONE;
+}
+
 void feeds_fit(feeds *all, optional_choice fit, picture_size size, nacre_rate rate) {
     for (const feed *entry = all->list; entry < all->list + all->count; entry++) {
         nacre_view view = {.width = size.width, .height = size.height, .rate = rate};
         if (entry->is_sound)
             continue;
-        if (entry->input->shape == NACRE_SHAPE_2D && entry->path != entry->input->file)
-            view.fit = fit.given ? (nacre_fit)fit.value : fills_the_frame(all, entry) ? NACRE_FIT_CROP : NACRE_FIT_NONE;
+        view.fit = feed_fit(all, entry, fit);
         all->framed |= view.fit != NACRE_FIT_NONE;
         nacre_reader_set_view(entry->reader, &view);
     }

@@ -29,6 +29,9 @@ bool feeds_open(feeds *all, const nacre_effect_info *effect, const options *give
                 nacre_error *error);
 void feeds_close(feeds *all);
 
+/* How a picture is fitted to the frame, given what --fit says. */
+nacre_fit feed_fit(const feeds *all, const feed *entry, optional_choice fit);
+
 /* Before the first feeds_give(). */
 void feeds_fit(feeds *all, optional_choice fit, picture_size size, nacre_rate rate);
 

@@ -26,6 +26,11 @@ static const command commands[] = {
     {"play", PLAY, run_play, 1, 1, "EFFECT [options]", "Show an effect live in a window, where H lists the keys",
      "  nacre play warp\n"
      "  nacre play my.frag -i photo.jpg     reloads whenever my.frag is saved\n"},
+    {"export", EXPORT, run_export, 1, 1, "EFFECT -o OUT [options]",
+     "Write a web page (.html) or a Three.js material (.js)",
+     "  nacre export warp -o warp.html\n"
+     "  nacre export portal --bare --set twinkle=0.5 -o background.html\n"
+     "  nacre export shatter -i photo.jpg -o shatter.js\n"},
     {"list", LIST, run_list, 0, 0, "[--json]", "Name the built-in effects", NULL},
     {"info", INFO, run_info, 1, 1, "EFFECT [--json]", "Show an effect's parameters, inputs and presets", NULL},
     {"bench", BENCH, run_bench, 1, 1, "EFFECT [options] [--json]", "Time an effect's first frame and its later ones",

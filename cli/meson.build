@@ -1,6 +1,7 @@
 command_sources = files(
   'bench.c',
   'common.c',
+  'export.c',
   'feeds.c',
   'info.c',
   'interrupt.c',

@@ -40,7 +40,7 @@ typedef struct options {
 
     const char *output, *format, *codec;
     text_list codec_options;
-    bool alpha;
+    bool alpha, bare;
     optional_colour background;
     int quality, depth;
 

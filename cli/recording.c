@@ -27,24 +27,6 @@ bool recording_plan(recording *take, const options *given, nacre_error *error) {
 
 /* ---- Opening ---- */
 
-static bool spares(const recording *take, const char *const *inputs, size_t count, nacre_error *error) {
-    frame_range frames = take->frames;
-    for (size_t index = 0; index < count; index++)
-        if (nacre_output_replaces(take->given->output, frames.first, frames.end - frames.first, inputs[index]))
-            return fail_usage(error, "the output would replace the input %s; write to another file", inputs[index]);
-    return true;
-}
-
-static bool spares_all_inputs(const recording *take, const text_list *clips, nacre_error *error) {
-    const scene *stage = take->stage;
-    for (size_t index = 0; index < stage->files.count; index++)
-        if (!spares(take, &stage->files.list[index].path, 1, error))
-            return false;
-    return spares(take, stage->info->files, stage->info->file_count, error) &&
-           spares(take, take->given->presets.items, take->given->presets.count, error) &&
-           (!clips || spares(take, clips->items, clips->count, error));
-}
-
 static bool make_room_for_sound(recording *take, nacre_error *error) {
     size_t most = frame_sample(take->stage->rate, 1) + 2;
     take->mix = calloc(most, sizeof(float[2]));
@@ -65,7 +47,8 @@ bool recording_open(recording *take, const scene *stage, int64_t count, const te
     if ((take->info.still || take->info.raw) && !take->info.sequence && !takes_more)
         take->frames.end = take->frames.first + 1;
     take->has_sound = take->info.has_sound && ((has_voice && !given->mute) || stage->files.music);
-    if (!spares_all_inputs(take, clips, error) || (take->has_sound && !make_room_for_sound(take, error)))
+    if (!scene_check_output(stage, take->frames, clips, error) ||
+        (take->has_sound && !make_room_for_sound(take, error)))
         return false;
     nacre_writer_options writing = {
         .width = stage->size.width,

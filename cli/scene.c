@@ -131,3 +131,21 @@ bool select_frames(const options *given, int64_t count, frame_range *range, nacr
     return range->first < range->end ||
            fail_usage(error, "--frames: there is no frame %" PRId64 " in a job of %" PRId64, range->first, count);
 }
+
+static bool spares(const char *output, frame_range frames, const char *const *inputs, size_t count,
+                   nacre_error *error) {
+    for (size_t index = 0; index < count; index++)
+        if (nacre_output_replaces(output, frames.first, frames.end - frames.first, inputs[index]))
+            return fail_usage(error, "the output would replace the input %s; write to another file", inputs[index]);
+    return true;
+}
+
+bool scene_check_output(const scene *stage, frame_range frames, const text_list *clips, nacre_error *error) {
+    const options *given = stage->given;
+    for (size_t index = 0; index < stage->files.count; index++)
+        if (!spares(given->output, frames, &stage->files.list[index].path, 1, error))
+            return false;
+    return spares(given->output, frames, stage->info->files, stage->info->file_count, error) &&
+           spares(given->output, frames, given->presets.items, given->presets.count, error) &&
+           (!clips || spares(given->output, frames, clips->items, clips->count, error));
+}

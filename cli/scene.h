@@ -35,4 +35,7 @@ nacre_frame scene_frame(const scene *stage, int64_t index);
 /* The frames out of `count` that --frames asks for. */
 bool select_frames(const options *given, int64_t count, frame_range *range, nacre_error *error);
 
+/* Refuses an output that is one of the scene's inputs, or one of `clips`, which may be NULL. */
+bool scene_check_output(const scene *stage, frame_range frames, const text_list *clips, nacre_error *error);
+
 #endif

@@ -102,6 +102,9 @@ NACRE_API const nacre_effect_info *nacre_effect_describe(const nacre_effect *eff
 NACRE_API bool nacre_effect_find_parameter(const nacre_effect *effect, const char *name, size_t *index,
                                            nacre_error *error);
 
+/* The same for an input. */
+NACRE_API bool nacre_find_input(const nacre_effect_info *info, const char *name, size_t *index, nacre_error *error);
+
 /* Reads "#00bdf2" (or 3, 4 or 8 digits), "0,0.7,0.9" (or four numbers), or a basic CSS name such as "white". */
 NACRE_API bool nacre_color_parse(const char *text, double rgba[4], nacre_error *error);
 

@@ -160,3 +160,15 @@ const nacre_effect_info *nacre_effect_describe(const nacre_effect *effect) {
 bool nacre_effect_find_parameter(const nacre_effect *effect, const char *name, size_t *index, nacre_error *error) {
     return name_find(NAMES_OF(effect->info.parameters, effect->info.parameter_count), "parameter", name, index, error);
 }
+
+bool nacre_find_input(const nacre_effect_info *info, const char *name, size_t *index, nacre_error *error) {
+    return name_find(NAMES_OF(info->inputs, info->input_count), "input", name, index, error);
+}
+
+bool effect_reads_input(const nacre_effect *effect, size_t input) {
+    for (const effect_pass *pass = effect->passes; pass < effect->passes + effect->info.pass_count; pass++)
+        for (size_t i = 0; i < pass->slot_count; i++)
+            if (pass->slots[i].input == input)
+                return true;
+    return false;
+}

@@ -38,9 +38,10 @@ typedef struct effect_slot {
 
 #define MEANINGS(X)                                                                                                    \
     X(TIME, "time")                                                                                                    \
-    X(TIME_DELTA, "time_delta") X(FRAME, "frame") X(FRAME_RATE, "frame_rate") X(RESOLUTION, "resolution")              \
-        X(POINTER, "pointer") X(POINTER_UNIT, "pointer_unit") X(DRAG, "drag") X(IMAGE_SIZE, "image_size")              \
-            X(IMAGE_ASPECT, "image_aspect") X(IMAGE_GIVEN, "image_given") X(CONSTANT, "constant")
+    X(TIME_DELTA, "time_delta")                                                                                        \
+    X(FRAME, "frame") X(FRAME_RATE, "frame_rate") X(RESOLUTION, "resolution") X(POINTER, "pointer")                    \
+        X(POINTER_UNIT, "pointer_unit") X(DRAG, "drag") X(IMAGE_SIZE, "image_size") X(IMAGE_ASPECT, "image_aspect")    \
+            X(IMAGE_GIVEN, "image_given") X(CONSTANT, "constant")
 
 #define MEANING_ENUMERATOR(name, text) MEANING_##name,
 typedef enum meaning { MEANINGS(MEANING_ENUMERATOR) } meaning;
@@ -97,6 +98,9 @@ struct nacre_effect {
     message description; /* which owns the strings, the code and the pixels */
     arena pool;
 };
+
+/* An input that no pass reads need not be given. */
+bool effect_reads_input(const nacre_effect *effect, size_t input);
 
 /* Fills an effect from its `description`, apart from its name and files. */
 bool effect_read_description(nacre_effect *effect, nacre_error *error);

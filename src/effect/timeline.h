@@ -6,6 +6,9 @@
 
 #include <nacre/timeline.h>
 
+/* The length of an output, and so of a transition, where nothing says otherwise. */
+enum { DEFAULT_SECONDS = 5 };
+
 struct nacre_timeline {
     const nacre_effect *effect;
     double duration;

@@ -88,10 +88,11 @@ static packing write_varyings(const glue *stages, FILE *vertex_text, FILE *fragm
             (void)snprintf(varying, sizeof varying, "nacre_%s[%zu][%zu]", is_float ? "floats" : "integers", index / 4,
                            index % 4);
             if (vertex_text)
-                fprintf(vertex_text, "    %s = %s(%s);\n", varying, is_float ? "float" : "int",
+                fprintf(vertex_text, "    %s = %s(%s);\n", varying, is_float ? "weight * float" : "int",
                         find_scalar(&stages->vertex, output, i).path);
             if (fragment_text)
-                fprintf(fragment_text, "    %s = %s(%s);\n", target.path, KIND_NAMES[target.kind], varying);
+                fprintf(fragment_text, "    %s = %s(%s);\n", target.path,
+                        is_float ? "weight * float" : KIND_NAMES[target.kind], varying);
         }
     }
     return used;
@@ -108,7 +109,7 @@ static void write_declarations(const glue *stages, const char *direction, FILE *
 
 void glue_write_vertex(const glue *stages, FILE *text) {
     write_declarations(stages, "out", text);
-    fputs("void nacre_vertex(vec2 corner) {\n", text);
+    fputs("void nacre_vertex(vec2 corner, float weight) {\n", text);
     write_uniforms(&stages->vertex, text);
     uint32_t corner = find_global(&stages->vertex, ROLE_INPUT, 0);
     if (corner)
@@ -131,7 +132,7 @@ static void write_builtins(const stage *in, FILE *text) {
 void glue_write_fragment(const glue *stages, FILE *text) {
     const stage *in = &stages->fragment;
     write_declarations(stages, "in", text);
-    fputs("vec4 nacre_fragment(vec2 position) {\n", text);
+    fputs("vec4 nacre_fragment(vec2 position, float weight) {\n", text);
     write_uniforms(in, text);
     write_builtins(in, text);
     write_varyings(stages, NULL, text);

@@ -13,9 +13,11 @@ enum { GLSL_WEBGL2 = 300 };
 /* Returns {vertex, fragment, images: [{name, slot}]}. Each text lacks its #version line and its main(), which the host
  * adds. The texts declare the varyings, a sampler for each of `images`, and:
  *
- *     uniform uvec4 nacre_words[];          the block of words, in glsl_word_vectors() vectors
- *     void nacre_vertex(vec2 corner);       writes the varyings
- *     vec4 nacre_fragment(vec2 position);   the colour for a fragment coordinate */
+ *     uniform uvec4 nacre_words[];                        the block of words
+ *     void nacre_vertex(vec2 corner, float weight);       writes the varyings
+ *     vec4 nacre_fragment(vec2 position, float weight);   the colour at a fragment coordinate
+ *
+ * Varyings are multiplied by both weights, which are 1 unless the host draws in perspective. */
 json_t *glsl_translate(const program *code, size_t word_count, int version, bool no_cache, const atomic_bool *cancelled,
                        nacre_error *error);
 

@@ -58,11 +58,6 @@ void inputs_free(input_set *inputs) {
     free(inputs->items);
 }
 
-static bool find(const input_set *inputs, const char *name, size_t *index, nacre_error *error) {
-    const nacre_effect_info *info = &inputs->effect->info;
-    return name_find(NAMES_OF(info->inputs, info->input_count), "input", name, index, error);
-}
-
 static bool check_shape(const nacre_input *input, const nacre_image *image, nacre_error *error) {
     if (input->shape == NACRE_SHAPE_CUBE && image->height != 6 * image->width)
         return fail(error, NACRE_ERROR_ARGUMENT,
@@ -74,24 +69,30 @@ static bool check_shape(const nacre_input *input, const nacre_image *image, nacr
     return true;
 }
 
+bool input_check(const nacre_input *input, const nacre_image *image, nacre_sampler *sampler, nacre_error *error) {
+    if ((unsigned)sampler->filter > NACRE_FILTER_MIPMAP || (unsigned)sampler->wrap > NACRE_WRAP_MIRROR)
+        return fail(error, NACRE_ERROR_ARGUMENT, "the sampler for %s has an unknown filter or wrap", input->name);
+    sampler->filter = sampler->filter ? sampler->filter : input->sampler.filter;
+    sampler->wrap = sampler->wrap ? sampler->wrap : input->sampler.wrap;
+    return !image || (image_check(image, input->name, error) && check_shape(input, image, error));
+}
+
 bool inputs_set_image(input_set *inputs, const char *name, const nacre_image *image, nacre_error *error) {
+    const nacre_effect_info *info = &inputs->effect->info;
     size_t index = 0;
-    if (!find(inputs, name, &index, error) ||
-        (image && !(image_check(image, name, error) && check_shape(&inputs->effect->info.inputs[index], image, error))))
+    if (!nacre_find_input(info, name, &index, error) ||
+        !input_check(&info->inputs[index], image, &inputs->items[index].sampler, error))
         return false;
     replace(inputs, index, image, NULL);
     return true;
 }
 
 bool inputs_set_sampler(input_set *inputs, const char *name, nacre_sampler sampler, nacre_error *error) {
+    const nacre_effect_info *info = &inputs->effect->info;
     size_t index = 0;
-    if (!find(inputs, name, &index, error))
+    if (!nacre_find_input(info, name, &index, error) || !input_check(&info->inputs[index], NULL, &sampler, error))
         return false;
-    if ((unsigned)sampler.filter > NACRE_FILTER_MIPMAP || (unsigned)sampler.wrap > NACRE_WRAP_MIRROR)
-        return fail(error, NACRE_ERROR_ARGUMENT, "the sampler for %s has an unknown filter or wrap", name);
-    nacre_sampler usual = inputs->effect->info.inputs[index].sampler;
-    inputs->items[index].sampler =
-        (nacre_sampler){sampler.filter ? sampler.filter : usual.filter, sampler.wrap ? sampler.wrap : usual.wrap};
+    inputs->items[index].sampler = sampler;
     inputs->revision++;
     return true;
 }
@@ -113,31 +114,33 @@ bool inputs_set_sound(input_set *inputs, const char *name, const float *stereo, 
     if (!stereo || frames < NACRE_SOUND_FRAMES)
         return fail(error, NACRE_ERROR_ARGUMENT, "sound comes in at least %d pairs of samples", NACRE_SOUND_FRAMES);
     if (name)
-        return find(inputs, name, &index, error) && feed(inputs, index, stereo, frames, error);
+        return nacre_find_input(&inputs->effect->info, name, &index, error) &&
+               feed(inputs, index, stereo, frames, error);
     for (size_t i = 0; i < inputs->effect->info.input_count; i++)
         if (inputs->effect->info.inputs[i].sound && !feed(inputs, i, stereo, frames, error))
             return false;
     return true;
 }
 
-static bool import(input_set *inputs, size_t index, nacre_error *error) {
-    const nacre_input *input = &inputs->effect->info.inputs[index];
-    const char *hint = inputs->effect->inputs[index].hint;
-    bound_input *bound = &inputs->items[index];
-    if (!bound->image.pixels)
-        return fail(error, NACRE_ERROR_INPUT, "%s needs %s for its input '%s'%s%s", inputs->effect->info.name,
-                    input->sound ? "sound" : "an image", input->name, hint ? ": " : "", hint ? hint : "");
-    if (!bound->imported)
-        bound->imported = inputs->device->import_surface(inputs->device, &bound->image, input->shape, error);
-    return bound->imported;
+bool input_fail_missing(const nacre_effect *effect, size_t index, nacre_error *error) {
+    const nacre_input *input = &effect->info.inputs[index];
+    const char *hint = effect->inputs[index].hint;
+    return fail(error, NACRE_ERROR_INPUT, "%s needs %s for its input '%s'%s%s", effect->info.name,
+                input->sound ? "sound" : "an image", input->name, hint ? ": " : "", hint ? hint : "");
 }
 
 bool inputs_import(input_set *inputs, nacre_error *error) {
-    for (size_t i = 0; i < inputs->effect->info.pass_count; i++) {
-        const effect_pass *pass = &inputs->effect->passes[i];
-        for (size_t k = 0; k < pass->slot_count; k++)
-            if (pass->slots[k].input != NO_INDEX && !import(inputs, pass->slots[k].input, error))
-                return false;
+    const nacre_effect *effect = inputs->effect;
+    for (size_t i = 0; i < effect->info.input_count; i++) {
+        bound_input *bound = &inputs->items[i];
+        if (bound->imported || !effect_reads_input(effect, i))
+            continue;
+        if (!bound->image.pixels)
+            return input_fail_missing(effect, i, error);
+        bound->imported =
+            inputs->device->import_surface(inputs->device, &bound->image, effect->info.inputs[i].shape, error);
+        if (!bound->imported)
+            return false;
     }
     return true;
 }

@@ -30,6 +30,10 @@ bool inputs_set_sound(input_set *inputs, const char *name, const float *stereo, 
 /* Gives a surface to every input that a pass reads, or names one that is missing. */
 bool inputs_import(input_set *inputs, nacre_error *error);
 
+/* Checks what the caller gives an input, and fills in the sampler's defaults. `image` may be NULL. */
+bool input_check(const nacre_input *input, const nacre_image *image, nacre_sampler *sampler, nacre_error *error);
+bool input_fail_missing(const nacre_effect *effect, size_t index, nacre_error *error);
+
 /* Checks an image that came through the public API. */
 bool image_check(const nacre_image *image, const char *what, nacre_error *error);
 bool picture_size_check(double width, double height, const char *what, nacre_error *error);

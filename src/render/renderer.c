@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DEFAULT_FPS = 30, DEFAULT_SECONDS = 5 };
+enum { DEFAULT_FPS = 30 };
 
 struct nacre_renderer {
     const nacre_effect *effect;

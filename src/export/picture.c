@@ -1,0 +1,98 @@
+#include "export/picture.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/limits.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <nacre/media.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { JPEG_QUALITY = 92 };
+
+static json_t *to_base64(const char *prefix, const unsigned char *bytes, size_t size, nacre_error *error) {
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t length = strlen(prefix) + (size + 2) / 3 * 4;
+    char *text = malloc(length + 1);
+    char *next = text ? stpcpy(text, prefix) : NULL;
+    for (size_t i = 0; text && i < size; i += 3) {
+        uint32_t group = bytes[i] << 16 | (i + 1 < size ? bytes[i + 1] << 8 : 0) | (i + 2 < size ? bytes[i + 2] : 0);
+        for (size_t digit = 0; digit < 4; digit++)
+            *next++ = i + digit <= size ? DIGITS[group >> (18 - 6 * digit) & 63] : '=';
+    }
+    json_t *json = text ? json_stringn_nocheck(text, length) : NULL;
+    free(text);
+    if (!json)
+        (void)fail_memory(error);
+    return json;
+}
+
+/* The caller frees the pixels, whatever the result. */
+static bool pack(const nacre_image *image, nacre_image *packed, nacre_error *error) {
+    *packed = (nacre_image){.width = image->width, .height = image->height, .format = NACRE_RGBA8};
+    return nacre_image_allocate(packed, error) && nacre_image_copy(image, packed, error);
+}
+
+json_t *picture_to_pixels(const nacre_image *image, nacre_error *error) {
+    nacre_image packed;
+    json_t *json = pack(image, &packed, error)
+                       ? to_base64("", packed.pixels, (size_t)4 * image->width * image->height, error)
+                       : NULL;
+    free(packed.pixels);
+    return json;
+}
+
+static bool is_opaque(const nacre_image *packed) {
+    for (size_t i = 0; i < (size_t)packed->width * packed->height; i++)
+        if (((const uint8_t *)packed->pixels)[4 * i + 3] != UINT8_MAX)
+            return false;
+    return true;
+}
+
+static bool write_picture(const char *path, const nacre_image *image, bool lossy, nacre_error *error) {
+    nacre_writer_options options = {.width = image->width,
+                                    .height = image->height,
+                                    .format = lossy ? "jpg" : "png",
+                                    .quality = lossy ? JPEG_QUALITY : 0};
+    nacre_writer *writer = nacre_writer_open(path, &options, error);
+    const nacre_image *frame = writer ? nacre_writer_next(writer, error) : NULL;
+    bool done = frame && nacre_image_copy(image, frame, error);
+    if (done)
+        nacre_writer_submit(writer);
+    done = done && nacre_writer_finish(writer, error);
+    nacre_writer_free(writer);
+    return done;
+}
+
+/* A writer's output is a file, so the picture goes through one. */
+static bool encode(const nacre_image *image, bool lossy, file_contents *encoded, nacre_error *error) {
+    const char *temporary = secure_getenv("TMPDIR");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/nacre-XXXXXX", temporary ? temporary : P_tmpdir);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0)
+        return fail(error, NACRE_ERROR_OUTPUT, "cannot create %s: %m", path);
+    close(file);
+    bool done = write_picture(path, image, lossy, error) && file_read(path, LIMIT_MESSAGE_BYTES, encoded, error);
+    unlink(path);
+    return done;
+}
+
+json_t *picture_to_url(const nacre_image *image, int lossless_pixels, nacre_error *error) {
+    nacre_image packed;
+    file_contents encoded = {0};
+    json_t *json = NULL;
+    if (pack(image, &packed, error)) {
+        bool lossy = image->width * image->height > lossless_pixels && is_opaque(&packed);
+        if (encode(&packed, lossy, &encoded, error))
+            json = to_base64(lossy ? "data:image/jpeg;base64," : "data:image/png;base64,",
+                             (unsigned char *)encoded.bytes, encoded.size, error);
+    }
+    free(encoded.bytes);
+    free(packed.pixels);
+    return json;
+}

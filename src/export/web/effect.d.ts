@@ -1,0 +1,106 @@
+// The data that ../data.c writes in place of this module. Parameters, buffers and passes are those of
+// src/effect/description.h, with GLSL (src/glsl/translate.h) in place of SPIR-V.
+
+export interface Parameter {
+    name: string;
+    label: string;
+    type: "float" | "int" | "bool" | "color" | "choice";
+    word: number;
+    default: number[];
+    minimum?: number[];
+    maximum?: number[];
+    choices?: { label: string; value: number }[];
+    follows?: "progress" | "date" | "builtin";
+}
+
+export interface Sampler {
+    filter: "nearest" | "linear" | "mipmap";
+    wrap: "clamp" | "repeat" | "mirror";
+}
+
+export interface Input {
+    name: string;
+    shape: "2d" | "cube" | "3d";
+    sampler: Sampler;
+    fit: "none" | "cover" | "contain";
+    /** Whether the picture is the user's, rather than the effect's fallback. */
+    given: boolean;
+    fileName?: string;
+    /** `pixels` is RGBA8 in base64, top row first. */
+    picture: { width: number; height: number; url?: string; pixels?: string } | null;
+}
+
+export type Size = number | [string, ...Size[]];
+
+export interface Buffer {
+    format: "rgba8" | "rgba32f";
+    persistent: boolean;
+    width?: Size;
+    height?: Size;
+}
+
+export interface Slot {
+    input?: number;
+    buffer?: number;
+    flip?: boolean;
+    sampler?: Sampler;
+}
+
+export interface Builtin {
+    meaning: string;
+    word: number;
+    type: "float" | "int";
+    components: number;
+    slot?: number;
+    values?: number[];
+    parameter?: number;
+}
+
+export interface Pass {
+    target?: number;
+    y_down: boolean;
+    vertex: string;
+    fragment: string;
+    images: { name: string; slot: number }[];
+    slots: (Slot | null)[];
+    builtins: Builtin[];
+}
+
+export interface Curve {
+    parameter: number;
+    /**
+     * Each is [time, keep, ...numbers]: then, the value is `numbers` plus `keep` times the value that it had when the
+     * curve began. It runs straight from one knot to the next, and two at one time make a jump.
+     */
+    knots: number[][];
+}
+
+export type Control =
+    | { kind: "toggle"; parameter: number }
+    | { kind: "play"; presets: number[] }
+    | { kind: "pointer"; parameter: number; axis: number; component: number; count: number; offset: number[]; scale: number[] };
+
+export interface Effect {
+    name: string;
+    description: string;
+    arguments: string[];
+    opaque: boolean;
+    feedback: boolean;
+    wordVectors: number;
+    /** A parameter, or -1. */
+    clockRate: number;
+    clock: number;
+    time: number;
+    duration: number;
+    parameters: Parameter[];
+    inputs: Input[];
+    buffers: Buffer[];
+    passes: Pass[];
+    curves: Curve[];
+    presets: { name: string; curves: Curve[] }[];
+    controls: Control[];
+    /** The main() that follows each pass's text. */
+    mains: { vertex: string; fragment: string };
+}
+
+export const EFFECT: Effect;

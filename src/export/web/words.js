@@ -1,0 +1,100 @@
+import { EFFECT } from "./effect.js";
+
+/**
+ * @typedef {object} Frame Positions are in pixels from the top left.
+ * @property {number} time
+ * @property {number} index
+ * @property {number} fps
+ * @property {number[]} size
+ * @property {number[]} [pointer]
+ * @property {{at: number[], press: number[], down: boolean, fresh: boolean}} [drag]
+ */
+
+/** @typedef {{size: number[], given: boolean}} SlotFacts */
+
+/** The frame rate by which frames are numbered, as `nacre render` does by default. */
+export const USUAL_FPS = 30;
+
+/**
+ * @param {string} meaning
+ * @param {Frame} frame
+ * @param {boolean} yDown
+ */
+function pointerMeaning(meaning, { size, pointer, drag }, yDown) {
+    const place = (/** @type {number[]} */ [x, y]) => [x, yDown ? y : size[1] - y];
+    if (meaning === "drag" && drag) {
+        const [x, y] = place(drag.press);
+        return [...place(drag.at), drag.down ? x : -x, drag.fresh ? y : -y];
+    }
+    if (meaning === "drag" || !pointer) return [];
+    return place(pointer).map((number, axis) => (meaning === "pointer_unit" ? number / size[axis] : number));
+}
+
+/** The block of words that shaders read their values from. */
+export class Words {
+    integers = new Uint32Array(4 * EFFECT.wordVectors);
+    floats = new Float32Array(this.integers.buffer);
+
+    /** @param {import("./timeline.js").Timeline} timeline */
+    constructor(timeline) {
+        this.timeline = timeline;
+    }
+
+    /** @param {number} time */
+    setParameters(time) {
+        EFFECT.parameters.forEach(({ type, word, follows }, index) => {
+            const value = [...this.timeline.value(index, time)];
+            if (follows === "date") value[value.length - 1] += time;
+            (type === "float" || type === "color" ? this.floats : this.integers).set(value, word);
+        });
+    }
+
+    /**
+     * @param {import("./effect.js").Pass} pass
+     * @param {Frame} frame
+     * @param {number[]} size of the pass's target
+     * @param {(SlotFacts | undefined)[]} slots
+     */
+    setBuiltins(pass, frame, size, slots) {
+        for (const { meaning, word, type, components, slot, values, parameter } of pass.builtins) {
+            if (parameter !== undefined && this.timeline.touched[parameter]) continue;
+            const image = slots[slot ?? -1] ?? { size: [0, 0, 0], given: false };
+            /** @type {Record<string, number[] | undefined>} */
+            const meanings = {
+                time: [this.timeline.clock(frame.time)],
+                time_delta: [1 / frame.fps],
+                frame: [frame.index],
+                frame_rate: [frame.fps],
+                resolution: [...size, 1],
+                image_size: image.size,
+                image_aspect: [image.size[0] / image.size[1] || 1],
+                image_given: [Number(image.given)],
+                constant: values,
+            };
+            const value = meanings[meaning] ?? pointerMeaning(meaning, frame, pass.y_down);
+            const numbers = Array.from({ length: values?.length ?? components }, (_, index) => value[index] ?? 0);
+            (type === "float" ? this.floats : this.integers).set(numbers, word);
+        }
+    }
+}
+
+/** @param {string} text in base64 */
+export function decodePixels(text) {
+    return Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+}
+
+/**
+ * A pass's shaders, without their #version. OpenGL's y runs up, so the mains turn a pass whose y runs down.
+ * @param {import("./effect.js").Pass} pass
+ * @param {Record<string, boolean>} flags for the mains
+ */
+export function shaderTexts(pass, flags) {
+    const defines = Object.entries({ ...flags, NACRE_Y_DOWN: pass.y_down })
+        .map(([name, value]) => `#define ${name} ${value}\n`)
+        .join("");
+    const turn = pass.y_down ? "#define dFdy(value) (-dFdy(value))\n" : "";
+    return {
+        vertex: defines + pass.vertex + EFFECT.mains.vertex,
+        fragment: defines + turn + pass.fragment + EFFECT.mains.fragment,
+    };
+}

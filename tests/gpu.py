@@ -1,0 +1,58 @@
+"""The GPU back end, on whatever driver there is, against the CPU's pictures and the defined results."""
+
+import os
+
+import support
+from reference.scene import picture
+from support import Argument
+
+SIZE = (160, 90)
+FIXTURES = support.ROOT / "tests/effects"
+CASES = support.ROOT / "tests/cases"
+
+
+class Gpu(support.TestCase):
+    def test_draws_what_the_cpu_draws(self) -> None:
+        smooth = picture("smooth", SIZE)
+        scenes: list[list[Argument]] = [
+            ["warp"],
+            ["portal"],
+            ["noise"],
+            ["shatter", "-i", smooth, "--preset", "hide"],
+            [FIXTURES / "turned.hlsl", "-i", smooth, "--samples", 3],
+            [FIXTURES / "trail.fs"],
+        ]
+        for effect, *options in scenes:
+            with self.subTest(effect):
+                gpu, cpu = (support.render(effect, *options, "-t", 1.2, "--backend", name, size=SIZE) for name in ("gpu", "cpu"))
+                self.assertGreaterEqual(gpu.agreement(cpu), 0.98)
+
+    def test_keeps_the_defined_results(self) -> None:
+        rows = [line.split("\t") for line in (CASES / "expected.tsv").read_text().splitlines() if line[0] != "#"]
+        rows.append([str(FIXTURES / "out-of-range.frag"), "", "153 204 102 255"])
+        for name, options, expected in rows:
+            if name != "long-loop.frag":  # llvmpipe ends a loop after 65,535 turns
+                with self.subTest(name):
+                    drawn = support.render(CASES / name, *options.split(), "--backend", "gpu")
+                    self.assert_near(drawn.pixel(0, 0), tuple(map(int, expected.split())))
+
+    def closing_line(self, backend: str, **variables: str) -> str:
+        command = ["render", str(CASES / "upright.frag"), "-s", "8x8", "--backend", backend]
+        done = support.nacre(*command, "-o", self.folder / "out.rgba", env=os.environ | variables, check=False)
+        return f"{done.returncode} {done.stderr}"
+
+    def test_auto_never_takes_a_software_driver(self) -> None:
+        driver = self.closing_line("gpu")
+        self.assertRegex(driver, r"^0 .*gpu \(.+, OpenGL \d")
+        self.assertRegex(self.closing_line("auto"), r"^0 .*cpu \(" if "llvmpipe" in driver else r"^0 .*gpu \(")
+
+    def test_without_a_driver_gpu_is_an_error_and_auto_is_the_cpu(self) -> None:
+        no_vendors = {"__EGL_VENDOR_LIBRARY_DIRS": str(self.folder)}
+        no_library = {"LD_LIBRARY_PATH": str(self.write("libraries/libEGL.so.1", "").parent)}
+        for variables in (no_vendors, no_library):
+            self.assertRegex(self.closing_line("gpu", **variables), r"^1 .*found no driver")
+            self.assertRegex(self.closing_line("auto", **variables), r"^0 .*cpu \(")
+
+    def test_the_cpu_loads_no_gl_library(self) -> None:
+        self.assertNotRegex(self.closing_line("cpu", LD_DEBUG="files"), r"lib(E?GL|OpenGL)")
+        self.assertRegex(self.closing_line("gpu", LD_DEBUG="files"), r"libEGL")
