@@ -94,7 +94,9 @@ class Browser:
         self.resize(size)
 
     def resize(self, size: tuple[int, int], ratio: float = 1) -> None:
-        self.call("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=ratio, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride", width=size[0], height=size[1], deviceScaleFactor=ratio, mobile=False
+        )
 
     def visit(self, path: Path, fragment: str = "") -> None:
         self.call("Page.navigate", url=path.as_uri() + fragment)

@@ -24,7 +24,9 @@ class Gpu(support.TestCase):
         ]
         for effect, *options in scenes:
             with self.subTest(effect):
-                gpu, cpu = (support.render(effect, *options, "-t", 1.2, "--backend", name, size=SIZE) for name in ("gpu", "cpu"))
+                gpu, cpu = (
+                    support.render(effect, *options, "-t", 1.2, "--backend", name, size=SIZE) for name in ("gpu", "cpu")
+                )
                 self.assertGreaterEqual(gpu.agreement(cpu), 0.98)
 
     def test_keeps_the_defined_results(self) -> None:

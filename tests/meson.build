@@ -18,7 +18,7 @@ foreach name : script_tests
 endforeach
 
 # These run other people's programs around Nacre's, so sanitizers have nothing to add.
-foreach name : ['install']
+foreach name : ['install'] + (has_media ? ['web'] : [])
   test(
     name,
     python,
