@@ -1,0 +1,220 @@
+/* Identities on one node at a time, for simplify.c. */
+#include "opt/passes.h"
+
+#include "base/limits.h"
+
+#include <math.h>
+
+static bool is_float(const ir_node *node, float value) {
+    return ir_is_bits(node, ir_float_to_bits(value));
+}
+
+static bool is_any_zero(const ir_node *node) {
+    return is_float(node, 0.0F) || is_float(node, -0.0F);
+}
+
+static float float_of(const ir_node *constant) {
+    return ir_bits_to_float(constant->immediate);
+}
+
+static ir_node *fold(ir_shader *shader, const ir_node *node) {
+    uint32_t operands[3];
+    uint32_t result = 0;
+    for (uint32_t i = 0; i < node->args.count; i++) {
+        if (i >= COUNT_OF(operands) || node->args.at[i]->op != IR_CONST)
+            return NULL;
+        operands[i] = node->args.at[i]->immediate;
+    }
+    return ir_evaluate(node, operands, &result) ? ir_leaf(shader, IR_CONST, node->type, result) : NULL;
+}
+
+static void swap_operands(ir_node *node) {
+    ir_node *first = node->args.at[0];
+    node->args.at[0] = node->args.at[1];
+    node->args.at[1] = first;
+}
+
+/* A constant comes second, and otherwise the older value first. */
+static void order_operands(ir_node *node) {
+    const ir_node *a = node->args.at[0];
+    const ir_node *b = node->args.at[1];
+    if ((a->op == IR_CONST) == (b->op == IR_CONST) ? a->id > b->id : a->op == IR_CONST)
+        swap_operands(node);
+}
+
+static ir_node *rewrite_select(ir_shader *shader, ir_node *condition, ir_node *then, ir_node *otherwise) {
+    if (condition->op == IR_CONST || then == otherwise)
+        return ir_is_bits(condition, false) ? otherwise : then;
+    if (condition->op == IR_NOT)
+        return IR(shader, IR_SELECT, condition->args.at[0], otherwise, then);
+    if (then->op == IR_SELECT && then->args.at[0] == condition)
+        return IR(shader, IR_SELECT, condition, then->args.at[1], otherwise);
+    if (otherwise->op == IR_SELECT && otherwise->args.at[0] == condition)
+        return IR(shader, IR_SELECT, condition, then, otherwise->args.at[2]);
+    if (then->type != IR_BOOL)
+        return NULL;
+    if (then->op == IR_CONST)
+        return then->immediate ? IR(shader, IR_OR, condition, otherwise)
+                               : IR(shader, IR_AND, IR(shader, IR_NOT, condition), otherwise);
+    if (otherwise->op == IR_CONST)
+        return otherwise->immediate ? IR(shader, IR_OR, IR(shader, IR_NOT, condition), then)
+                                    : IR(shader, IR_AND, condition, then);
+    return NULL;
+}
+
+static ir_node *rewrite_logic(ir_shader *shader, ir_op op, ir_node *a, ir_node *b) {
+    bool none = ir_is_bits(b, 0);
+    bool all = ir_is_bits(b, b->type == IR_BOOL ? 1 : UINT32_MAX);
+    if (op == IR_XOR) {
+        if (all && b->type == IR_BOOL)
+            return IR(shader, IR_NOT, a);
+        return none ? a : NULL;
+    }
+    if (a == b || (op == IR_AND ? all : none))
+        return a;
+    if ((a->op == IR_NOT && a->args.at[0] == b) || (b->op == IR_NOT && b->args.at[0] == a))
+        return ir_bool(shader, op == IR_OR);
+    return none || all ? b : NULL;
+}
+
+static ir_node *rewrite_integer(ir_shader *shader, ir_op op, ir_node *a, ir_node *b) {
+    if (b->op != IR_CONST)
+        return NULL;
+    switch (op) {
+    case IR_IADD:
+        if (a->op == IR_IADD && a->args.at[1]->op == IR_CONST)
+            return IR(shader, IR_IADD, a->args.at[0], IR(shader, IR_IADD, a->args.at[1], b));
+        return b->immediate == 0 ? a : NULL;
+    case IR_ISUB: return IR(shader, IR_IADD, a, ir_int(shader, (int32_t)(0U - b->immediate)));
+    case IR_IMUL:
+    case IR_SDIV:
+    case IR_UDIV:
+        if (op == IR_SDIV && b->immediate == UINT32_MAX)
+            return IR(shader, IR_ISUB, ir_int(shader, 0), a);
+        if (b->immediate == 0)
+            return b;
+        return b->immediate == 1 ? a : NULL;
+    default: return b->immediate % 32 == 0 ? a : NULL;
+    }
+}
+
+static ir_node *rewrite_sum(ir_shader *shader, ir_op op, ir_node *a, ir_node *b, opt_licence licence) {
+    if (is_float(b, op == IR_FADD ? -0.0F : 0.0F) || (licence == OPT_DEFINING && is_any_zero(b)))
+        return a;
+    if (b->op == IR_FNEG)
+        return IR(shader, op == IR_FADD ? IR_FSUB : IR_FADD, a, b->args.at[0]);
+    return op == IR_FADD && a->op == IR_FNEG ? IR(shader, IR_FSUB, b, a->args.at[0]) : NULL;
+}
+
+static ir_node *rewrite_product(ir_shader *shader, ir_node *a, ir_node *b, opt_licence licence) {
+    if (is_float(b, 1))
+        return a;
+    if (is_float(b, -1))
+        return IR(shader, IR_FNEG, a);
+    if (a->op == IR_FNEG && b->op == IR_CONST)
+        return IR(shader, IR_FMUL, a->args.at[0], IR(shader, IR_FNEG, b));
+    return licence == OPT_DEFINING && is_any_zero(b) ? b : NULL;
+}
+
+static bool is_exact_product(const ir_node *a, const ir_node *b) {
+    if (a->op != IR_CONST || b->op != IR_CONST)
+        return false;
+    float product = float_of(a) * float_of(b);
+    return isnormal(float_of(a)) && isnormal(float_of(b)) && isnormal(product) &&
+           (double)float_of(a) * float_of(b) == product;
+}
+
+static ir_node *rewrite_fma(ir_shader *shader, ir_node *a, ir_node *b, ir_node *c, opt_licence licence) {
+    bool defining = licence == OPT_DEFINING;
+    if (defining && (is_any_zero(a) || is_any_zero(b)))
+        return c;
+    if (defining && is_any_zero(c))
+        return IR(shader, IR_FMUL, a, b);
+    if (is_float(b, 1) || is_float(b, -1) || is_exact_product(a, b))
+        return IR(shader, IR_FADD, IR(shader, IR_FMUL, a, b), c);
+    if (a->op == IR_FNEG && b->op == IR_CONST)
+        return IR(shader, IR_FMA, a->args.at[0], IR(shader, IR_FNEG, b), c);
+    return NULL;
+}
+
+/* A reciprocal can miss an exact quotient, and floor() then makes that a whole unit. So it only replaces a divisor that
+ * exact quotients are not expected of: one that is neither whole nor a short binary fraction. */
+static ir_node *rewrite_quotient(ir_shader *shader, ir_node *a, const ir_node *b, opt_licence licence) {
+    if (b->op != IR_CONST || !isnormal(float_of(b)) || !isnormal(1 / float_of(b)))
+        return NULL;
+    bool power_of_two = (b->immediate & 0x7fffff) == 0;
+    bool rounded = (b->immediate & 0xfff) != 0 && float_of(b) != floorf(float_of(b));
+    if (power_of_two || (rounded && licence == OPT_DEFINING))
+        return IR(shader, IR_FMUL, a, ir_float(shader, 1 / float_of(b)));
+    return NULL;
+}
+
+static ir_node *rewrite_load(ir_shader *shader, const ir_node *load) {
+    const ir_node *array = load->args.at[0];
+    const ir_node *index = load->args.at[1];
+    if (array->op == IR_ARRAY)
+        return ir_zero(shader, load->type);
+    uint32_t operand = UINT32_MAX;
+    if (array->op == IR_TABLE && index->op == IR_CONST)
+        operand = index->immediate + load->immediate;
+    else if (array->op == IR_STORE && array->args.at[1] == index && load->immediate >= array->immediate)
+        operand = 2 + load->immediate - array->immediate;
+    return operand < array->args.count && array->args.at[operand]->type == load->type ? array->args.at[operand] : NULL;
+}
+
+static ir_node *rewrite_unary(ir_shader *shader, const ir_node *node, ir_node *a, opt_licence licence) {
+    switch (node->op) {
+    case IR_NOT:
+    case IR_FNEG: return a->op == node->op ? a->args.at[0] : NULL;
+    case IR_FABS: return a->op == IR_FNEG || a->op == IR_FABS ? IR(shader, IR_FABS, a->args.at[0]) : NULL;
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_TRUNC:
+    case IR_ROUND: return ir_has(a, IR_STEPS) || a->op == IR_SIGNED_TO_FLOAT ? a : NULL;
+    case IR_FLOAT_TO_BITS: return licence == OPT_DEFINING && a->op == IR_BITS_TO_FLOAT ? a->args.at[0] : NULL;
+    case IR_IMAGE_SIZE:
+        if (node->immediate != IR_IMAGE_LEVELS || a->op != IR_CONST)
+            return NULL;
+        return a->immediate < LIMIT_IMAGE_SLOTS && shader->mipmapped >> a->immediate & 1 ? NULL : ir_int(shader, 1);
+    default: return NULL;
+    }
+}
+
+ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_licence licence) {
+    if (node->op == IR_TABLE)
+        return NULL;
+    ir_node *constant = fold(shader, node);
+    if (constant)
+        return constant;
+    if (ir_has(node, IR_COMMUTES))
+        order_operands(node);
+    ir_node *const *x = node->args.at;
+    switch (node->op) {
+    case IR_SELECT: return rewrite_select(shader, x[0], x[1], x[2]);
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR: return rewrite_logic(shader, node->op, x[0], x[1]);
+    case IR_IADD:
+    case IR_ISUB:
+    case IR_IMUL:
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_SHL:
+    case IR_USHR:
+    case IR_SSHR: return rewrite_integer(shader, node->op, x[0], x[1]);
+    case IR_FADD:
+    case IR_FSUB: return rewrite_sum(shader, node->op, x[0], x[1], licence);
+    case IR_FMUL: return rewrite_product(shader, x[0], x[1], licence);
+    case IR_FMA: return rewrite_fma(shader, x[0], x[1], x[2], licence);
+    case IR_FDIV: return rewrite_quotient(shader, x[0], x[1], licence);
+    case IR_FMIN:
+    case IR_FMAX:
+        /* One instruction is enough where the second operand is a number. Swapping can change a zero's sign. */
+        if (licence == OPT_DEFINING && ir_never_nan(x[0]) && !ir_never_nan(x[1]))
+            swap_operands(node);
+        return x[0] == x[1] ? x[0] : NULL;
+    case IR_SPAN: return x[0] == x[1] ? x[0] : NULL;
+    case IR_LOAD: return rewrite_load(shader, node);
+    default: return rewrite_unary(shader, node, x[0], licence);
+    }
+}

@@ -1,0 +1,217 @@
+/* Reuses work across the cells of a lattice. Noise spends most of its time hashing floor(p), which neighbouring pixels
+ * share. A costly value that follows from a few such whole numbers (its keys) and from uniform values is copied, with
+ * all that leads to it, into a MEMO of those keys. Needs SSA, with uniform work already at the top of each region. */
+#include "opt/passes.h"
+
+#include <string.h>
+
+enum {
+    CHEAP_COST = 5, /* a value this cheap is worked out again, not kept */
+    /* What a memo has to save. */
+    MEMO_COST = 26,
+    RESULT_COST = 4,
+};
+
+typedef struct key_set {
+    ir_node *at[IR_CELL_KEYS]; /* by id */
+    uint32_t count;
+} key_set;
+
+typedef struct note {
+    key_set keys; /* empty unless the value follows from keys */
+    bool is_key, is_wanted;
+    const ir_node *last_input; /* the latest key or uniform value that it needs */
+    size_t cost;               /* rough: counts shared work each time */
+    uint32_t position;
+    const struct group *sliced_for;
+} note;
+
+/* The values that one memo gives. */
+typedef struct group {
+    key_set keys;
+    const ir_node *last_input;
+    ir_node *place; /* the memo goes before this */
+    ir_list values;
+    struct group *next;
+} group;
+
+typedef struct finder {
+    ir_shader *shader;
+    note *notes;
+    uint32_t position;
+    group *groups;
+    ir_node **copies;
+} finder;
+
+static bool add_key(key_set *keys, ir_node *key) {
+    uint32_t at = 0;
+    while (at < keys->count && keys->at[at]->id < key->id)
+        at++;
+    if (at < keys->count && keys->at[at] == key)
+        return true;
+    if (keys->count == IR_CELL_KEYS)
+        return false;
+    for (uint32_t i = keys->count++; i > at; i--)
+        keys->at[i] = keys->at[i - 1];
+    keys->at[at] = key;
+    return true;
+}
+
+static const ir_node *later_of(const finder *self, const ir_node *a, const ir_node *b) {
+    return !a || (b && self->notes[b->id].position > self->notes[a->id].position) ? b : a;
+}
+
+typedef struct derivation {
+    const finder *finder;
+    note found;
+    bool holds;
+} derivation;
+
+static void derive_from(ir_node *input, void *context) {
+    derivation *self = context;
+    const note *source = &self->finder->notes[ir_maker(input)->id];
+    const ir_node *needs = source->keys.count ? source->last_input : input;
+    if (source->is_key)
+        self->holds &= add_key(&self->found.keys, input);
+    else if (ir_varies(input) && !source->keys.count)
+        self->holds = false;
+    for (uint32_t i = 0; i < source->keys.count; i++)
+        self->holds &= add_key(&self->found.keys, source->keys.at[i]);
+    if (!ir_has(needs, IR_LEAF))
+        self->found.last_input = later_of(self->finder, self->found.last_input, needs);
+    self->found.cost = MIN_OF(self->found.cost + source->cost, 2 * (size_t)CHEAP_COST);
+}
+
+static bool follows_from_keys(const finder *self, ir_node *node) {
+    if (!ir_varies(node) || node->op == IR_BREAK || node->op == IR_YIELD || opt_gives_array(node))
+        return false;
+    derivation test = {.finder = self, .holds = true};
+    opt_each_input(node, derive_from, &test);
+    if (!test.holds || !test.found.keys.count)
+        return false;
+    opt_effects effects = opt_effects_of(node);
+    if (effects.may_not_end || effects.reads_neighbours || effects.writes_outside)
+        return false;
+    test.found.cost += opt_running_cost(node);
+    self->notes[node->id] = test.found;
+    return true;
+}
+
+static void number(finder *self, const ir_list *values) {
+    for (uint32_t i = 0; i < values->count; i++)
+        self->notes[values->at[i]->id].position = ++self->position;
+}
+
+static void classify(finder *self, const ir_region *region) {
+    for (ir_node *node = region->first; node; node = node->next) {
+        bool derived = follows_from_keys(self, node);
+        self->notes[node->id].position = ++self->position;
+        self->notes[node->id].is_key = !derived && ir_varies(node) && ir_has(node, IR_STEPS);
+        for (uint32_t i = 0; !derived && i < node->args.count; i++)
+            self->notes[node->args.at[i]->id].is_wanted = true;
+        if (!ir_body_count(node))
+            continue;
+        number(self, &node->construct->parameters);
+        for (unsigned i = 0; !derived && node->op != IR_MEMO && i < ir_body_count(node); i++)
+            classify(self, &node->construct->body[i]);
+        number(self, &node->construct->results);
+    }
+}
+
+static bool encloses(const ir_region *outer, const ir_region *inner) {
+    return !outer->owner || outer == inner || (inner->owner && encloses(outer, inner->owner->region));
+}
+
+/* The group's memo moves up until it stands before the value too. Its inputs must still come first. */
+static bool try_to_join(const finder *self, group *joined, ir_node *value) {
+    const ir_node *maker = ir_maker(value);
+    const note *own = &self->notes[maker->id];
+    if (joined->values.count == IR_CELL_RESULTS || joined->keys.count != own->keys.count ||
+        memcmp((const void *)joined->keys.at, (const void *)own->keys.at, sizeof own->keys.at) != 0)
+        return false;
+    ir_node *place = joined->place;
+    while (!encloses(place->region, maker->region))
+        place = place->region->owner;
+    const ir_node *last_input = later_of(self, joined->last_input, own->last_input);
+    if (self->notes[last_input->id].position >= self->notes[place->id].position)
+        return false;
+    joined->place = place;
+    joined->last_input = last_input;
+    ir_push(self->shader, &joined->values, value);
+    return true;
+}
+
+static void assign(finder *self, ir_node *value) {
+    const note *own = &self->notes[ir_maker(value)->id];
+    if (!self->notes[value->id].is_wanted || own->cost <= CHEAP_COST)
+        return;
+    for (group *other = self->groups; other; other = other->next)
+        if (try_to_join(self, other, value))
+            return;
+    group *fresh = IR_NEW(self->shader, group, 1);
+    *fresh = (group){own->keys, own->last_input, ir_maker(value), {0}, self->groups};
+    ir_push(self->shader, &fresh->values, value);
+    self->groups = fresh;
+}
+
+static void assign_node(ir_node *node, void *context) {
+    finder *self = context;
+    if (!self->notes[node->id].keys.count)
+        return;
+    if (!ir_body_count(node))
+        assign(self, node);
+    for (uint32_t i = 0; ir_body_count(node) && i < node->construct->results.count; i++)
+        assign(self, node->construct->results.at[i]);
+}
+
+typedef struct slice {
+    const finder *finder;
+    const group *group;
+    ir_list nodes; /* each after those that it needs */
+    size_t cost;
+} slice;
+
+static void add_to_slice(ir_node *value, void *context) {
+    slice *self = context;
+    ir_node *maker = ir_maker(value);
+    note *own = &self->finder->notes[maker->id];
+    if (!own->keys.count || own->sliced_for == self->group)
+        return;
+    own->sliced_for = self->group;
+    opt_each_input(maker, add_to_slice, self);
+    ir_push(self->finder->shader, &self->nodes, maker);
+    self->cost += opt_running_cost(maker);
+}
+
+static void build_memo(const finder *self, const group *wanted) {
+    ir_shader *shader = self->shader;
+    slice work = {.finder = self, .group = wanted};
+    for (uint32_t i = 0; i < wanted->values.count; i++)
+        add_to_slice(wanted->values.at[i], &work);
+    if (work.cost < MEMO_COST + RESULT_COST * (size_t)wanted->values.count)
+        return;
+    shader->cursor = wanted->place;
+    ir_node *memo = ir_build(shader, IR_MEMO, IR_VOID, IR_MEMO_CELL, wanted->keys.at, wanted->keys.count);
+    /* Every key and derived value that the slice uses gets a new entry, so those of earlier memos do no harm. */
+    for (uint32_t i = 0; i < wanted->keys.count; i++)
+        self->copies[wanted->keys.at[i]->id] = ir_add_parameter(shader, memo, wanted->keys.at[i]->type);
+    ir_node *yield = shader->cursor = memo->construct->body[0].last;
+    for (uint32_t i = 0; i < work.nodes.count; i++)
+        ir_clone(shader, work.nodes.at[i], self->copies);
+    for (uint32_t i = 0; i < wanted->values.count; i++) {
+        ir_node *value = wanted->values.at[i];
+        ir_push(shader, &yield->args, self->copies[value->id]);
+        value->replacement = ir_add_result(shader, memo, value->type);
+    }
+}
+
+void opt_reuse_by_cell(ir_shader *shader) {
+    opt_find_dependence(shader);
+    finder self = {.shader = shader, .notes = IR_NEW(shader, note, shader->node_count)};
+    self.copies = IR_NEW(shader, ir_node *, shader->node_count);
+    classify(&self, &shader->root);
+    ir_walk(&shader->root, assign_node, &self);
+    for (const group *wanted = self.groups; wanted; wanted = wanted->next)
+        build_memo(&self, wanted);
+    opt_remove_dead(shader);
+}

@@ -1,0 +1,56 @@
+/* What the passes that move work need to know of a node and of all that is inside it. */
+#include "opt/passes.h"
+
+enum { GUESSED_TRIPS = 8, COST_CEILING = 1 << 24 };
+
+typedef struct effect_search {
+    const ir_node *outer;
+    opt_effects found;
+} effect_search;
+
+static void note_effect(ir_node *node, void *context) {
+    effect_search *self = context;
+    self->found.may_not_end |= node->op == IR_LOOP && node->construct->loop.weight;
+    self->found.reads_neighbours |= node->op == IR_DERIVATIVE;
+    self->found.writes_outside |= node->op == IR_STORE && !ir_is_inside(ir_array_root(node), self->outer);
+}
+
+opt_effects opt_effects_of(ir_node *node) {
+    effect_search self = {.outer = node};
+    ir_walk_node(node, note_effect, &self);
+    return self.found;
+}
+
+bool opt_gives_array(const ir_node *node) {
+    for (uint32_t i = 0; ir_body_count(node) && i < node->construct->results.count; i++)
+        if (node->construct->results.at[i]->type == IR_WORDS)
+            return true;
+    return node->type == IR_WORDS;
+}
+
+typedef struct input_search {
+    const ir_node *outer;
+    void (*visit)(ir_node *input, void *context);
+    void *context;
+} input_search;
+
+static void visit_inputs(ir_node *node, void *context) {
+    const input_search *self = context;
+    for (uint32_t i = 0; i < node->args.count; i++)
+        if (node == self->outer || !ir_is_inside(node->args.at[i], self->outer))
+            self->visit(node->args.at[i], self->context);
+}
+
+void opt_each_input(ir_node *node, void (*visit)(ir_node *input, void *context), void *context) {
+    ir_walk_node(node, visit_inputs, &(input_search){node, visit, context});
+}
+
+size_t opt_running_cost(const ir_node *node) {
+    size_t inside = 0;
+    for (unsigned i = 0; i < ir_body_count(node); i++)
+        for (const ir_node *inner = node->construct->body[i].first; inner; inner = inner->next)
+            inside += opt_running_cost(inner);
+    if (node->op == IR_LOOP)
+        inside *= node->construct->loop.trips ? node->construct->loop.trips : GUESSED_TRIPS;
+    return MIN_OF(ir_ops[node->op].cost + inside, COST_CEILING);
+}

@@ -1,0 +1,121 @@
+/* Finds how often loops can run, and decides which must count their steps. Needs simplified SSA. */
+#include "opt/passes.h"
+
+#include "base/limits.h"
+
+enum {
+    MOST_TRIPS = 4096, /* that are tried */
+    DEEPEST_EXPRESSION = 6,
+    /* A loop inside a counted one is charged its whole bound if that is no more than this, and else counts for itself.
+     */
+    CHARGED_STEPS = 1 << 14,
+};
+
+/* The parameters of one loop in one iteration, where they follow from constants alone. */
+typedef struct iteration {
+    const ir_node *loop;
+    uint32_t *bits;
+    bool *known;
+} iteration;
+
+static bool evaluate(const iteration *now, const ir_node *node, int depth, uint32_t *bits) {
+    if (node->op == IR_CONST) {
+        *bits = node->immediate;
+        return true;
+    }
+    if (node->op == IR_PARAMETER && node->owner == now->loop) {
+        *bits = now->bits[node->immediate];
+        return now->known[node->immediate];
+    }
+    if (depth == 0 || ir_has(node, IR_PINNED) || node->args.count > 3)
+        return false;
+    uint32_t operands[3];
+    bool all_known = true;
+    for (uint32_t i = 0; i < node->args.count; i++) {
+        bool known = evaluate(now, node->args.at[i], depth - 1, &operands[i]);
+        /* One operand can settle `i < 64 && distance > 0`. */
+        if (known && node->type == IR_BOOL && node->op == (operands[i] ? IR_OR : IR_AND)) {
+            *bits = operands[i];
+            return true;
+        }
+        all_known &= known;
+    }
+    return all_known && ir_evaluate(node, operands, bits);
+}
+
+/* Sets `next` from the loop's operands or its YIELD. False if nothing is known any more. */
+static bool advance(const iteration *now, const ir_list *values, const iteration *next) {
+    bool any = false;
+    for (uint32_t i = 0; i < values->count; i++) {
+        next->known[i] = now->known[i] && evaluate(now, values->at[i], DEEPEST_EXPRESSION, &next->bits[i]);
+        any |= next->known[i];
+    }
+    return any;
+}
+
+static uint32_t count_trips(ir_shader *shader, const ir_node *node) {
+    const ir_construct *loop = node->construct;
+    uint32_t count = loop->parameters.count;
+    iteration states[2];
+    for (int i = 0; i < 2; i++)
+        states[i] = (iteration){node, IR_NEW(shader, uint32_t, count), IR_NEW(shader, bool, count)};
+    for (uint32_t i = 0; i < count; i++)
+        states[0].known[i] = true;
+    advance(&states[0], &node->args, &states[1]);
+    for (uint32_t trip = 1; trip <= MOST_TRIPS; trip++) {
+        const iteration *now = &states[trip % 2];
+        for (uint32_t i = 0; i < loop->exits.count; i++) {
+            uint32_t leaves = 0;
+            if (evaluate(now, loop->exits.at[i]->args.at[0], DEEPEST_EXPRESSION, &leaves) && leaves)
+                return trip;
+        }
+        if (!advance(now, &loop->body[0].last->args, &states[(trip + 1) % 2]))
+            break;
+    }
+    return 0;
+}
+
+static void bound_loop(ir_node *node, void *context) {
+    if (node->op == IR_LOOP && !node->construct->loop.trips)
+        node->construct->loop.trips = count_trips(context, node);
+}
+
+void opt_bound_loops(ir_shader *shader) {
+    ir_walk(&shader->root, bound_loop, shader);
+}
+
+static uint64_t steps_in(const ir_region *region);
+
+/* The most steps that a node can take, leaving out the loops that count their own. */
+static uint64_t steps_of(const ir_node *node) {
+    if (node->op == IR_IF)
+        return 1 + steps_in(&node->construct->body[0]) + steps_in(&node->construct->body[1]);
+    if (node->op != IR_LOOP || node->construct->loop.weight)
+        return 1 + ir_ops[node->op].cost;
+    uint32_t trips = node->construct->loop.trips;
+    return trips ? trips * steps_in(&node->construct->body[0]) : LIMIT_LOOP_STEPS;
+}
+
+static uint64_t steps_in(const ir_region *region) {
+    uint64_t steps = 0;
+    for (const ir_node *node = region->first; node; node = node->next)
+        steps = MIN_OF(steps + steps_of(node), LIMIT_LOOP_STEPS);
+    return steps;
+}
+
+static void weigh_region(const ir_region *region, uint64_t allowance) {
+    for (const ir_node *node = region->first; node; node = node->next) {
+        if (node->op == IR_IF) {
+            weigh_region(&node->construct->body[0], allowance);
+            weigh_region(&node->construct->body[1], allowance);
+        } else if (node->op == IR_LOOP && steps_of(node) >= allowance) {
+            weigh_region(&node->construct->body[0], CHARGED_STEPS);
+            node->construct->loop.weight = (uint32_t)steps_in(&node->construct->body[0]);
+        }
+    }
+}
+
+/* A nest that cannot reach the limit is not counted. Weights are fixed here, so that no later pass moves the limit. */
+void opt_weigh_loops(ir_shader *shader) {
+    weigh_region(&shader->root, LIMIT_LOOP_STEPS);
+}

@@ -1,0 +1,16 @@
+opt_sources = files(
+  'algebra.c',
+  'cells.c',
+  'dead.c',
+  'dependence.c',
+  'effects.c',
+  'flatten.c',
+  'hoist.c',
+  'loops.c',
+  'lower.c',
+  'pipeline.c',
+  'rates.c',
+  'simplify.c',
+  'specialise.c',
+  'ssa.c',
+)

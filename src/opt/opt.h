@@ -1,0 +1,25 @@
+/* From the reader's IR to what the back end emits. */
+#ifndef NACRE_OPT_OPT_H
+#define NACRE_OPT_OPT_H
+
+#include "ir/ir.h"
+
+/* The passes that may be left out. None changes a bit of any result. */
+typedef enum opt_pass { OPT_SPECIALISE, OPT_FLATTEN, OPT_HOIST, OPT_RATES, OPT_CELLS, OPT_PASS_COUNT } opt_pass;
+extern const char *const opt_pass_names[OPT_PASS_COUNT];
+
+typedef struct opt_fixed_word {
+    uint32_t index, bits;
+} opt_fixed_word;
+
+typedef struct opt_options {
+    bool skip[OPT_PASS_COUNT];
+    bool validate;               /* after every pass */
+    const opt_fixed_word *fixed; /* uniforms whose values are known */
+    size_t fixed_count;
+} opt_options;
+
+/* Leaves no variable, POW or SPAN, and every `depends` and `control` up to date. */
+void opt_run(ir_shader *shader, const opt_options *options);
+
+#endif

@@ -1,0 +1,45 @@
+/* The passes, one to a file. Each file opens with what the pass needs and what it leaves. */
+#ifndef NACRE_OPT_PASSES_H
+#define NACRE_OPT_PASSES_H
+
+#include "opt/opt.h"
+
+/* How far a rewrite may go. */
+typedef enum opt_licence {
+    OPT_EXACT,    /* the same bits, for any operands */
+    OPT_DEFINING, /* what GPU compilers do, such as x * 0 = 0. Only for the part of the pipeline that always runs. */
+} opt_licence;
+
+void opt_build_ssa(ir_shader *shader);
+void opt_simplify(ir_shader *shader, opt_licence licence);
+void opt_remove_dead(ir_shader *shader);
+void opt_lower(ir_shader *shader);
+void opt_bound_loops(ir_shader *shader);
+void opt_weigh_loops(ir_shader *shader);
+void opt_specialise(ir_shader *shader, const opt_options *options);
+void opt_find_dependence(ir_shader *shader);
+void opt_flatten(ir_shader *shader);
+void opt_hoist(ir_shader *shader);
+/* `rate` is 0 for work that is the same for all pixels, or else IR_ON_COLUMN or IR_ON_ROW. */
+void opt_reuse_by_rate(ir_shader *shader, ir_dependence rate);
+void opt_reuse_by_cell(ir_shader *shader);
+
+/* algebra.c: a simpler value for the node, built at the cursor if need be, or NULL. May reorder the node's operands. */
+ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_licence licence);
+
+/* effects.c: what stops a node, with all that is inside it, from running where or when it otherwise would not. */
+typedef struct opt_effects {
+    bool may_not_end; /* has a counted loop */
+    bool reads_neighbours;
+    bool writes_outside; /* stores to an array from outside */
+} opt_effects;
+opt_effects opt_effects_of(ir_node *node);
+bool opt_gives_array(const ir_node *node);
+
+/* Calls `visit` on each value from outside that the node, or anything inside it, uses. */
+void opt_each_input(ir_node *node, void (*visit)(ir_node *input, void *context), void *context);
+
+/* The cost of a node with its loops run through, a guess standing in for trips that are not known. */
+size_t opt_running_cost(const ir_node *node);
+
+#endif

@@ -1,0 +1,45 @@
+#include "opt/passes.h"
+
+const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "flatten", "hoist", "rates", "cells"};
+
+static void check(ir_shader *shader, const opt_options *options, const char *pass) {
+    if (options->validate)
+        ir_validate(shader, pass);
+}
+
+#define PASS(name, ...) (opt_##name(shader, ##__VA_ARGS__), check(shader, options, #name))
+
+/* These passes always run, and between them they settle every bit of the result. */
+static void define(ir_shader *shader, const opt_options *options) {
+    check(shader, options, "reading");
+    PASS(build_ssa);
+    PASS(simplify, OPT_DEFINING);
+    PASS(lower);
+    PASS(simplify, OPT_DEFINING);
+    PASS(bound_loops);
+    PASS(remove_dead);
+    PASS(weigh_loops);
+}
+
+void opt_run(ir_shader *shader, const opt_options *options) {
+    define(shader, options);
+    if (!options->skip[OPT_SPECIALISE] && options->fixed_count) {
+        PASS(specialise, options);
+        PASS(simplify, OPT_EXACT);
+        PASS(bound_loops);
+    }
+    if (!options->skip[OPT_FLATTEN])
+        PASS(flatten);
+    if (!options->skip[OPT_HOIST])
+        PASS(hoist);
+    PASS(simplify, OPT_EXACT);
+    if (!options->skip[OPT_RATES])
+        PASS(reuse_by_rate, 0);
+    if (!options->skip[OPT_CELLS])
+        PASS(reuse_by_cell);
+    if (!options->skip[OPT_RATES]) {
+        PASS(reuse_by_rate, IR_ON_COLUMN);
+        PASS(reuse_by_rate, IR_ON_ROW);
+    }
+    opt_find_dependence(shader);
+}

@@ -1,0 +1,192 @@
+/* Makes work run as rarely as its inputs change. In each region, the nodes of one rate (the frame, an iteration of the
+ * loops around them, a column of blocks, or a row) move to the top, and into a MEMO if they cost more than it does.
+ * Needs SSA. */
+#include "opt/passes.h"
+
+/* A memo compares its tags, and a varying result is one more load. */
+enum { MEMO_COST = 8, VARYING_RESULT_COST = 2 };
+
+typedef struct note {
+    uint32_t chosen; /* the attempt in which the node was chosen */
+    uint32_t seen;   /* of an array's root: the attempt in which a node that stays behind used it */
+    bool banned;     /* of an array's root */
+    bool escapes;
+} note;
+
+typedef struct gatherer {
+    ir_shader *shader;
+    note *notes;
+    uint32_t note_count, attempt;
+    ir_region *region;
+    ir_dependence rate;
+    bool per_frame;
+    bool fits, retry;
+    ir_list chosen;
+} gatherer;
+
+static bool is_chosen(const gatherer *self, const ir_node *node) {
+    return node->id < self->note_count && self->notes[node->id].chosen == self->attempt;
+}
+
+/* Memos of slower rates already stand at the top. */
+static void check_input(ir_node *input, void *context) {
+    gatherer *self = context;
+    const ir_node *maker = ir_maker(input);
+    bool at_top = maker->op == IR_MEMO && maker->immediate == IR_MEMO_RATE;
+    self->fits &= maker->region != self->region || at_top || is_chosen(self, maker);
+}
+
+static bool can_move(gatherer *self, ir_node *node, bool after_break) {
+    if (node->op == IR_BREAK || node->op == IR_YIELD || node->op == IR_MEMO)
+        return false;
+    if (node->depends & IR_ON_PIXEL & ~self->rate || (self->per_frame && node->depends))
+        return false;
+    opt_effects effects = opt_effects_of(node);
+    bool masked = ir_varies(node) && self->region->control;
+    if ((effects.may_not_end && (after_break || masked)) || (effects.reads_neighbours && self->region->control))
+        return false;
+    /* An array has one place in memory, so it cannot be kept for each iteration, column or row. */
+    if ((effects.writes_outside || opt_gives_array(node)) && !self->per_frame)
+        return false;
+    self->fits = node->op != IR_ARRAY || !self->notes[node->id].banned;
+    opt_each_input(node, check_input, self);
+    return self->fits;
+}
+
+static void ban(gatherer *self, const ir_node *root) {
+    self->retry |= !self->notes[root->id].banned;
+    self->notes[root->id].banned = true;
+}
+
+/* An array moves only with all of its stores, and only if they then pass no load. */
+static void check_staying_access(ir_node *node, void *context) {
+    gatherer *self = context;
+    const ir_node *root = node->op == IR_LOAD || node->op == IR_STORE ? ir_array_root(node->args.at[0]) : NULL;
+    if (root && is_chosen(self, root)) {
+        self->notes[root->id].seen = self->attempt;
+        if (node->op == IR_STORE)
+            ban(self, root);
+    }
+}
+
+static void check_moving_access(ir_node *node, void *context) {
+    gatherer *self = context;
+    const ir_node *root = node->op == IR_STORE ? ir_array_root(node) : NULL;
+    if (root && self->notes[root->id].seen == self->attempt)
+        ban(self, root);
+    /* A store to an array of an outer region stays. */
+    if (root && root->region != self->region && !ir_is_inside(root, self->chosen.at[self->chosen.count - 1]))
+        self->fits = false;
+}
+
+static void choose(gatherer *self) {
+    self->attempt++;
+    self->chosen.count = 0;
+    self->retry = false;
+    bool after_break = false;
+    for (ir_node *node = self->region->first; node; node = node->next) {
+        after_break |= node->op == IR_BREAK;
+        self->fits = can_move(self, node, after_break);
+        if (self->fits) {
+            ir_push(self->shader, &self->chosen, node);
+            ir_walk_node(node, check_moving_access, self);
+            self->chosen.count -= !self->fits;
+        }
+        if (self->fits)
+            self->notes[node->id].chosen = self->attempt;
+        else if (self->per_frame)
+            ir_walk_node(node, check_staying_access, self);
+    }
+}
+
+typedef struct outputs {
+    gatherer *gatherer;
+    ir_list values;
+} outputs;
+
+static void note_output(ir_node *input, void *context) {
+    outputs *found = context;
+    gatherer *self = found->gatherer;
+    if (is_chosen(self, ir_maker(input)) && !self->notes[input->id].escapes) {
+        self->notes[input->id].escapes = true;
+        ir_push(self->shader, &found->values, input);
+    }
+}
+
+static void use_result(ir_node *node, void *context) {
+    (void)context;
+    ir_resolve_args(node);
+}
+
+static void wrap(gatherer *self, ir_node *top, const ir_list *values) {
+    ir_shader *shader = self->shader;
+    shader->cursor = top;
+    ir_node *memo = ir_build(shader, IR_MEMO, IR_VOID, IR_MEMO_RATE, NULL, 0);
+    ir_node *yield = memo->construct->body[0].last;
+    for (uint32_t i = 0; i < self->chosen.count; i++)
+        ir_move_before(self->chosen.at[i], yield);
+    for (uint32_t i = 0; i < values->count; i++) {
+        ir_push(shader, &yield->args, values->at[i]);
+        values->at[i]->replacement = ir_add_result(shader, memo, values->at[i]->type);
+        values->at[i]->replacement->depends = values->at[i]->depends;
+    }
+    for (ir_node *node = memo->next; node; node = node->next)
+        ir_walk_node(node, use_result, NULL);
+    for (uint32_t i = 0; i < values->count; i++)
+        values->at[i]->replacement = NULL;
+}
+
+static bool is_worth_a_memo(const gatherer *self, const ir_list *values) {
+    size_t cost = 0;
+    for (uint32_t i = 0; i < self->chosen.count; i++) {
+        const ir_node *node = self->chosen.at[i];
+        if (!self->rate || ir_varies(node))
+            cost += opt_running_cost(node) + (node->op == IR_TABLE ? node->args.count : 0);
+    }
+    return cost > MEMO_COST + (self->rate ? VARYING_RESULT_COST * (size_t)values->count : 0);
+}
+
+static void gather(gatherer *self) {
+    do
+        choose(self);
+    while (self->retry);
+    outputs found = {.gatherer = self};
+    ir_node *top = NULL;
+    for (ir_node *node = self->region->first; node && self->chosen.count; node = node->next) {
+        if (is_chosen(self, node))
+            continue;
+        opt_each_input(node, note_output, &found);
+        if (!top && (node->op != IR_MEMO || node->immediate != IR_MEMO_RATE))
+            top = node;
+    }
+    if (!top)
+        return;
+    if (is_worth_a_memo(self, &found.values))
+        wrap(self, top, &found.values);
+    else
+        for (uint32_t i = 0; i < self->chosen.count && !self->rate; i++)
+            ir_move_before(self->chosen.at[i], top);
+    for (uint32_t i = 0; i < found.values.count; i++)
+        self->notes[found.values.at[i]->id].escapes = false;
+}
+
+static void gather_in(gatherer *self, ir_region *region) {
+    self->region = region;
+    self->per_frame = self->rate == 0;
+    gather(self);
+    if (self->per_frame) {
+        self->per_frame = false;
+        gather(self);
+    }
+    IR_EACH(node, region) {
+        for (unsigned i = 0; node->op != IR_MEMO && i < ir_body_count(node); i++)
+            gather_in(self, &node->construct->body[i]);
+    }
+}
+
+void opt_reuse_by_rate(ir_shader *shader, ir_dependence rate) {
+    opt_find_dependence(shader);
+    gatherer self = {.shader = shader, .rate = rate, .note_count = shader->node_count};
+    self.notes = IR_NEW(shader, note, self.note_count);
+    gather_in(&self, &shader->root);
+}
