@@ -35,6 +35,8 @@ helpers = {}
 subdir('src/base')
 subdir('effects')
 subdir('src/effect')
+subdir('src/ir')
+subdir('src/opt')
 subdir('src/cpu')
 subdir('src/glsl')
 subdir('src/gpu')

@@ -1,0 +1,83 @@
+# Meson's own search stops at the LLVM versions that it has heard of.
+llvm_config = find_program(
+  get_option('llvm_config') == '' ? ['llvm-config-19', 'llvm-config-20', 'llvm-config-21', 'llvm-config-22', 'llvm-config'] : get_option('llvm_config'),
+  version: '>=19',
+  required: get_option('cpu'),
+)
+has_cpu = llvm_config.found()
+if not has_cpu
+  subdir_done()
+endif
+llvm = declare_dependency(
+  compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
+  link_args: run_command(llvm_config, '--link-shared', '--ldflags', '--libs', check: true).stdout().split(),
+)
+
+# The runtime is written in Clang's vector types, and its bitcode must be that of the LLVM that reads it.
+llvm_programs = run_command(llvm_config, '--bindir', check: true).stdout().strip()
+clang = find_program(llvm_programs / 'clang')
+llvm_link = find_program(llvm_programs / 'llvm-link')
+runtime_command = [
+  clang,
+  '-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@',
+  '-I' + meson.project_source_root() / 'src',
+  '-std=gnu11', '-O2', '-Wall', '-Wextra', '-fPIC', '-fvisibility=hidden', '-nostdlibinc',
+  '-ffp-contract=off', '-fno-math-errno', '-fdenormal-fp-math=preserve-sign', '-fno-strict-aliasing',
+  '-fno-stack-protector', '-fno-asynchronous-unwind-tables', '-fno-unwind-tables',
+] + (get_option('werror') ? ['-Werror'] : [])
+
+# As in isa.h.
+isa_flags = {
+  'avx512': ['--target=x86_64-linux-gnu', '-march=x86-64-v4', '-mprefer-vector-width=512'],
+  'avx2': ['--target=x86_64-linux-gnu', '-march=x86-64-v3'],
+  'baseline': ['--target=x86_64-linux-gnu', '-march=x86-64-v2'],
+  'neon': ['--target=aarch64-linux-gnu'],
+}
+bitcode = []
+called_runtime = {}
+foreach isa, flags : isa_flags
+  built = {}
+  foreach part, kind : {'maths': 'bc', 'convert': 'bc', 'cells': 'o', 'sampler': 'o'}
+    output = '@0@_@1@.@2@'.format(part, isa, kind)
+    built += {
+      part: custom_target(
+        input: 'runtime' / part + '.c',
+        output: output,
+        depfile: output + '.d',
+        command: [runtime_command, flags, '-DISA=' + isa, kind == 'bc' ? ['-emit-llvm'] : []],
+      ),
+    }
+  endforeach
+  bitcode += custom_target(input: [built['maths'], built['convert']], output: isa + '.bc', command: [llvm_link, '@INPUT@', '-o', '@OUTPUT@'])
+  called_runtime += {isa: [built['cells'], built['sampler']]}
+  if flags[0].contains(host_machine.cpu_family())
+    library_sources += called_runtime[isa]
+  endif
+endforeach
+
+library_sources += files('backend.c', 'code.c', 'host.c', 'levels.c', 'pool.c', 'surface.c', 'tiles.c')
+library_arguments += '-DNACRE_HAVE_CPU'
+
+helpers += {
+  'nacre-jit': {
+    'sources': [
+      ir_sources,
+      opt_sources,
+      files(
+        'jit/arrays.c',
+        'jit/control.c',
+        'jit/images.c',
+        'jit/kernel.c',
+        'jit/link.c',
+        'jit/machine.c',
+        'jit/main.c',
+        'jit/memos.c',
+        'jit/operations.c',
+        'jit/values.c',
+        'jit/width.c',
+      ),
+      custom_target(input: bitcode, output: 'runtime_bitcode.c', command: [embed, 'runtime_bitcode', '@OUTPUT@', '@INPUT@']),
+    ],
+    'dependencies': [base, llvm],
+  },
+}

@@ -1,0 +1,215 @@
+/* The CPU back end: keeps each pass's kernels, binds its images, and hands the frame to the tiles. */
+#include "backend/backend.h"
+
+#include "base/error.h"
+#include "base/image.h"
+#include "base/limits.h"
+#include "base/util.h"
+#include "cpu/host.h"
+#include "cpu/surface.h"
+#include "cpu/tiles.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A pass, compiled for one kind of target and one set of samplers. */
+typedef struct variant {
+    code_options options; /* its words are a copy, which it owns */
+    code compiled;
+    void **scratches;
+    struct variant *next;
+} variant;
+
+typedef struct pass {
+    variant *variants;
+    /* Its kernels take the switches at run time. They start out specialised, and the first change ends that, so a
+     * switch costs at most one more compilation. */
+    bool general;
+} pass;
+
+typedef struct cpu_backend {
+    backend base;
+    const isa *target;
+    char *tuning;
+    helper_options helper;
+    kernel_runtime runtime;
+    int thread_count;
+    pool *threads;
+    uint32_t serial;
+    texture textures[LIMIT_IMAGE_SLOTS + 1]; /* the last stays empty */
+    size_t pass_count;
+    pass passes[];
+} cpu_backend;
+
+static void free_scratches(const cpu_backend *self, const variant *own) {
+    for (int i = 0; own->scratches && i < self->thread_count; i++) {
+        free(own->scratches[i]);
+        own->scratches[i] = NULL;
+    }
+}
+
+static void free_variants(const cpu_backend *self, variant *first) {
+    for (variant *next = NULL; first; first = next) {
+        next = first->next;
+        free_scratches(self, first);
+        free((void *)first->scratches);
+        free((void *)first->options.words);
+        code_unload(&first->compiled);
+        free(first);
+    }
+}
+
+static variant *compile_variant(const cpu_backend *self, const draw *job, const code_options *options,
+                                nacre_error *error) {
+    variant *fresh = calloc(1, sizeof *fresh);
+    if (!fresh) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    size_t words_size = job->word_count * sizeof(uint32_t);
+    uint32_t *words = options->words ? malloc(words_size) : NULL;
+    fresh->options = *options;
+    fresh->options.words = words ? memcpy(words, options->words, words_size) : NULL;
+    fresh->scratches = (void **)calloc((size_t)self->thread_count, sizeof(void *));
+    message reply = {0};
+    if ((fresh->scratches || fail_memory(error)) &&
+        code_compile(job->code, &fresh->options, &self->helper, &reply, error) &&
+        code_load(&fresh->compiled, &reply, error))
+        return fresh;
+    free_variants(self, fresh);
+    return NULL;
+}
+
+static bool switches_differ(const variant *own, const draw *job) {
+    for (size_t i = 0; own->options.words && i < job->code->switch_count; i++)
+        if (own->options.words[job->code->switches[i]] != job->words[job->code->switches[i]])
+            return true;
+    return false;
+}
+
+static variant *find_variant(cpu_backend *self, const draw *job, nacre_format format, nacre_error *error) {
+    pass *own = &self->passes[job->pass];
+    if (own->variants && switches_differ(own->variants, job)) {
+        free_variants(self, own->variants);
+        *own = (pass){.general = true};
+    }
+    code_options wanted = {self->target->name, self->tuning, format, job->opaque, 0, NULL};
+    wanted.words = own->general || !job->code->switch_count ? NULL : job->words;
+    for (size_t slot = 0; slot < job->slot_count; slot++)
+        wanted.mipmapped |= (uint32_t)(self->textures[slot].size[3] > 1) << slot;
+    for (variant *kept = own->variants; kept; kept = kept->next)
+        if (kept->options.format == format && kept->options.opaque == job->opaque &&
+            kept->options.mipmapped == wanted.mipmapped)
+            return kept;
+    variant *fresh = compile_variant(self, job, &wanted, error);
+    if (fresh) {
+        fresh->next = own->variants;
+        own->variants = fresh;
+    }
+    return fresh;
+}
+
+static bool bind_textures(cpu_backend *self, const draw *job, nacre_error *error) {
+    for (size_t i = 0; i < COUNT_OF(self->textures); i++) {
+        image_slot slot = i < job->slot_count ? job->slots[i] : (image_slot){0};
+        if (!cpu_surface_bind(slot.source, slot.sampler, slot.flipped == job->code->y_down, &self->runtime,
+                              self->threads, &self->textures[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* Memos tell frames apart by their serial number. When that wraps round, they must all forget. */
+static uint32_t next_serial(cpu_backend *self) {
+    if (++self->serial)
+        return self->serial;
+    for (size_t i = 0; i < self->pass_count; i++)
+        for (const variant *own = self->passes[i].variants; own; own = own->next)
+            free_scratches(self, own);
+    return ++self->serial;
+}
+
+static bool draw_pass(backend *base, const draw *job, nacre_error *error) {
+    cpu_backend *self = (cpu_backend *)base;
+    tile_work work = {.image = job->target ? cpu_surface_change(job->target) : *job->image};
+    if (!bind_textures(self, job, error))
+        return false;
+    const variant *own = find_variant(self, job, work.image.format, error);
+    if (!own)
+        return false;
+    work.compiled = &own->compiled;
+    work.scratches = own->scratches;
+    work.x = job->target ? 0 : job->x;
+    work.y = job->target ? 0 : job->y;
+    work.image.stride = image_stride(&work.image);
+    if (!job->code->y_down) {
+        work.y = job->height - work.y - work.image.height;
+        work.image.pixels = image_row(&work.image, work.image.height - 1);
+        work.image.stride = -work.image.stride;
+    }
+    work.job = (kernel_job){
+        .words = job->words,
+        .textures = self->textures,
+        .runtime = &self->runtime,
+        .cancelled = self->helper.cancelled,
+        .size = {job->width, job->height},
+        .centre = {0.5F + job->sample_offset[0], 0.5F + job->sample_offset[1]},
+        .serial = next_serial(self),
+    };
+    return tiles_draw(self->threads, &work, error);
+}
+
+static surface *create_surface(backend *base, int width, int height, nacre_format format, nacre_error *error) {
+    (void)base;
+    return cpu_surface_create(width, height, format, error);
+}
+
+static surface *import_surface(backend *base, const nacre_image *image, nacre_shape shape, nacre_error *error) {
+    (void)base;
+    return cpu_surface_import(image, shape, error);
+}
+
+static void destroy_surface(backend *base, surface *unwanted) {
+    (void)base;
+    cpu_surface_free(unwanted);
+}
+
+static void destroy(backend *base) {
+    cpu_backend *self = (cpu_backend *)base;
+    pool_free(self->threads);
+    for (size_t i = 0; i < self->pass_count; i++)
+        free_variants(self, self->passes[i].variants);
+    free(self->tuning);
+    free(self);
+}
+
+backend *cpu_backend_create(const backend_options *options, nacre_error *error) {
+    const nacre_renderer_options *wishes = options->renderer;
+    cpu_backend *self = calloc(1, sizeof *self + options->pass_count * sizeof(pass));
+    if (!self) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    self->base = (backend){.destroy = destroy,
+                           .create_surface = create_surface,
+                           .import_surface = import_surface,
+                           .destroy_surface = destroy_surface,
+                           .draw = draw_pass};
+    self->helper =
+        (helper_options){.program = "nacre-jit", .no_cache = options->no_cache, .cancelled = options->cancelled};
+    self->pass_count = options->pass_count;
+    for (size_t i = 0; i < self->pass_count; i++)
+        self->passes[i].general = wishes->live;
+    self->thread_count = wishes->threads ? wishes->threads : MIN_OF(host_core_count(), LIMIT_THREADS);
+    self->tuning = strdup(wishes->tuning ? wishes->tuning : "");
+    if (!(self->tuning || fail_memory(error)) ||
+        !(self->target = host_choose_isa(wishes->isa, &self->runtime, error)) ||
+        !(self->threads = pool_create(self->thread_count, error))) {
+        destroy(&self->base);
+        return NULL;
+    }
+    (void)snprintf(self->base.name, sizeof self->base.name, "cpu (%s, %d thread%s)", self->target->name,
+                   self->thread_count, self->thread_count == 1 ? "" : "s");
+    return &self->base;
+}

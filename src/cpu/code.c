@@ -1,0 +1,80 @@
+#include "cpu/code.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "cpu/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static json_t *list_fixed_words(const program *source, const uint32_t *words) {
+    json_t *list = json_array();
+    for (size_t i = 0; words && i < source->switch_count; i++) {
+        uint32_t index = source->switches[i];
+        json_array_append_new(list, json_pack("[I, I]", (json_int_t)index, (json_int_t)words[index]));
+    }
+    return list;
+}
+
+bool code_compile(const program *source, const code_options *options, const helper_options *helper, message *reply,
+                  nacre_error *error) {
+    size_t vertex_size = source->vertex.count * sizeof(uint32_t);
+    message request = {.size = vertex_size + source->fragment.count * sizeof(uint32_t)};
+    request.bytes = malloc(request.size);
+    request.json = json_pack(JIT_REQUEST(options->isa, options->tuning, (int)options->format, (int)options->opaque,
+                                         (json_int_t)options->mipmapped, (json_int_t)source->vertex.count,
+                                         list_fixed_words(source, options->words)));
+    bool done = (request.bytes && request.json) || fail_memory(error);
+    if (done) {
+        if (vertex_size)
+            memcpy(request.bytes, source->vertex.words, vertex_size);
+        memcpy((char *)request.bytes + vertex_size, source->fragment.words, request.size - vertex_size);
+        done = helper_call(helper, &request, reply, error);
+    }
+    message_free(&request);
+    return done;
+}
+
+/* The memory is never writable and executable at once. */
+static bool map_code(code *self, size_t entry, nacre_error *error) {
+    size_t size = self->reply.size;
+    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return fail_memory(error);
+    self->mapping = memcpy(mapping, self->reply.bytes, size);
+    if (mprotect(mapping, size, PROT_READ | PROT_EXEC))
+        return fail(error, NACRE_ERROR_SYSTEM, "this system does not let a program run code that it has compiled: %m");
+    __builtin___clear_cache(mapping, (char *)mapping + size);
+    self->kernel = (kernel_function *)((char *)mapping + entry);
+    return true;
+}
+
+bool code_load(code *self, message *reply, nacre_error *error) {
+    *self = (code){.reply = *reply};
+    *reply = (message){0};
+    json_int_t entry = 0;
+    json_int_t scratch = 0;
+    int lattice = 0;
+    bool done = !json_unpack(self->reply.json, JIT_REPLY(&entry, &self->block_width, &self->block_height, &scratch,
+                                                         &lattice, &self->loops))
+                    ? map_code(self, (size_t)entry, error)
+                    : fail(error, NACRE_ERROR_SYSTEM, "nacre-jit does not belong to this library");
+    self->scratch_size = (size_t)scratch;
+    self->walks_closely = lattice;
+    if (!done)
+        code_unload(self);
+    return done;
+}
+
+void code_unload(code *self) {
+    if (self->mapping)
+        munmap(self->mapping, self->reply.size);
+    message_free(&self->reply);
+    *self = (code){0};
+}
+
+bool code_blame_loop(const code *self, uint32_t result, nacre_error *error) {
+    return fail(error, NACRE_ERROR_SHADER, "%sthis loop does not end: one pixel took more than %d steps in it",
+                json_string_value(json_array_get(self->loops, result - 1)), LIMIT_LOOP_STEPS);
+}

@@ -1,0 +1,39 @@
+/* A kernel in this process's memory. */
+#ifndef NACRE_CPU_CODE_H
+#define NACRE_CPU_CODE_H
+
+#include "backend/backend.h"
+#include "base/helper.h"
+#include "cpu/kernel.h"
+
+/* Everything that a kernel is compiled for, apart from its program. */
+typedef struct code_options {
+    const char *isa, *tuning;
+    nacre_format format;
+    bool opaque;
+    uint32_t mipmapped;    /* a bit for each slot */
+    const uint32_t *words; /* where not NULL, the program's switches are fixed at their values here */
+} code_options;
+
+typedef struct code {
+    kernel_function *kernel;
+    int block_width, block_height;
+    size_t scratch_size;
+    bool walks_closely; /* it gains from blocks that follow their neighbours on both axes */
+    message reply;
+    json_t *loops;
+    void *mapping;
+} code;
+
+/* Asks the cache or the helper. The reply is what cpu/request.h describes. */
+bool code_compile(const program *source, const code_options *options, const helper_options *helper, message *reply,
+                  nacre_error *error);
+
+/* Takes the reply over, whatever happens. */
+bool code_load(code *self, message *reply, nacre_error *error);
+void code_unload(code *self);
+
+/* Explains a kernel's result that is not 0. Returns false. */
+bool code_blame_loop(const code *self, uint32_t result, nacre_error *error);
+
+#endif

@@ -1,0 +1,93 @@
+#include "cpu/jit/machine.h"
+
+#include "base/embedded.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+extern const embedded_file runtime_bitcode[];
+
+/* The IR is already optimised, and the runtime was at build time. InstCombine is left out on purpose: it is slow, and
+ * it narrows masks to vectors of i1, which only AVX-512 has registers for. */
+static const char passes[] = "always-inline,globaldce,function(sroa,early-cse,adce)";
+
+__attribute__((noreturn)) static void fail_in_llvm(ir_shader *shader, const char *what) {
+    ir_fail(shader, NACRE_ERROR_SYSTEM, "internal compiler error: %s", what);
+}
+
+static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target) {
+    if (strncmp(target->triple, "x86", 3) == 0) {
+        LLVMInitializeX86TargetInfo();
+        LLVMInitializeX86Target();
+        LLVMInitializeX86TargetMC();
+        LLVMInitializeX86AsmPrinter();
+    } else {
+        LLVMInitializeAArch64TargetInfo();
+        LLVMInitializeAArch64Target();
+        LLVMInitializeAArch64TargetMC();
+        LLVMInitializeAArch64AsmPrinter();
+    }
+    LLVMTargetRef family = NULL;
+    char *problem = NULL;
+    if (LLVMGetTargetFromTriple(target->triple, &family, &problem))
+        fail_in_llvm(shader, problem);
+    return LLVMCreateTargetMachine(family, target->triple, target->cpu, "", LLVMCodeGenLevelLess, LLVMRelocPIC,
+                                   LLVMCodeModelSmall);
+}
+
+/* Function bodies are read only if the linker asks for them. */
+static LLVMModuleRef open_runtime(ir_shader *shader, LLVMContextRef context, const isa *target) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "%s.bc", target->name);
+    const embedded_file *file = embedded_find(runtime_bitcode, name);
+    LLVMModuleRef runtime = NULL;
+    if (LLVMGetBitcodeModuleInContext2(
+            context, LLVMCreateMemoryBufferWithMemoryRange(file->text, file->size, name, false), &runtime))
+        fail_in_llvm(shader, "the runtime cannot be read");
+    return runtime;
+}
+
+static void set_linkage_of_runtime(LLVMModuleRef module, LLVMLinkage linkage) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function) && function != LLVMGetNamedFunction(module, KERNEL_NAME))
+            LLVMSetLinkage(function, linkage);
+}
+
+static void link_and_optimise(ir_shader *shader, LLVMModuleRef module, LLVMModuleRef runtime,
+                              LLVMTargetMachineRef machine) {
+    set_linkage_of_runtime(runtime, LLVMLinkOnceODRLinkage);
+    if (LLVMLinkModules2(module, runtime))
+        fail_in_llvm(shader, "the runtime cannot be linked");
+    set_linkage_of_runtime(module, LLVMInternalLinkage);
+    LLVMErrorRef error = LLVMRunPasses(module, passes, machine, LLVMCreatePassBuilderOptions());
+    if (error)
+        fail_in_llvm(shader, LLVMGetErrorMessage(error));
+}
+
+machine_code machine_compile(ir_shader *shader, const emit_options *options, bool verify, const char *listing,
+                             kernel_facts *facts) {
+    LLVMTargetMachineRef machine = create_machine(shader, options->target);
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiscardValueNames(context, true);
+    LLVMModuleRef runtime = open_runtime(shader, context, options->target);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("shader", context);
+    LLVMSetTarget(module, LLVMGetTarget(runtime));
+    LLVMSetDataLayout(module, LLVMGetDataLayoutStr(runtime));
+    *facts = emit_kernel(shader, options, module, runtime);
+    char *problem = NULL;
+    if (verify && LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
+        fail_in_llvm(shader, problem);
+    link_and_optimise(shader, module, runtime, machine);
+    if (listing && LLVMTargetMachineEmitToFile(machine, LLVMCloneModule(module), listing, LLVMAssemblyFile, &problem))
+        fail_in_llvm(shader, problem);
+    LLVMMemoryBufferRef object = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &problem, &object))
+        fail_in_llvm(shader, problem);
+    return machine_link(shader, (const unsigned char *)LLVMGetBufferStart(object));
+}

@@ -1,0 +1,299 @@
+/* Memos. Each has slots in the thread's scratch memory, one for each iteration, column or row that it depends on, as
+ * far as there is room. A slot's tags say what it holds, so sharing a slot is slow but never wrong. */
+#include "cpu/jit/emitter.h"
+
+#include "base/limits.h"
+
+enum {
+    RATE_BYTES = 128 << 10, /* for the slots of one memo */
+    CELL_BYTES = 2 << 20,
+    MEMO_BYTES = 48 << 20, /* for all; past it, memos have one slot */
+    GUESSED_TRIPS = 32,
+    COLUMN_SLOTS = 512,
+    ROW_SLOTS = 32,
+    MOST_TAGS = LIMIT_LOOP_DEPTH + 3,
+};
+
+_Static_assert((int)IR_CELL_KEYS == (int)CELL_KEYS && (int)IR_CELL_RESULTS == (int)CELL_RESULTS, "cell memos fit");
+_Static_assert(sizeof(cell_slot) == KERNEL_ALIGNMENT, "vectors follow a slot");
+
+typedef struct slot_choice {
+    LLVMValueRef index;
+    size_t count, room;
+    LLVMValueRef tags[MOST_TAGS];
+    unsigned tag_count;
+} slot_choice;
+
+/* Spreads the slots over `counter`, which is below `bound` if that is not 0. */
+static void add_dimension(const emitter *self, slot_choice *choice, LLVMValueRef counter, size_t bound, size_t wish,
+                          bool matters) {
+    size_t count = bound;
+    LLVMValueRef index = counter;
+    if (!bound || bound > choice->room) {
+        count = (size_t)1 << (63 - __builtin_clzll(bound ? choice->room : MIN_OF(choice->room, wish)));
+        index = LLVMBuildAnd(self->builder, counter, emit_int(self, (int64_t)count - 1), "");
+        if (matters)
+            choice->tags[choice->tag_count++] = counter;
+    }
+    index = LLVMBuildMul(self->builder, index, emit_int(self, (int64_t)choice->count), "");
+    choice->index = LLVMBuildAdd(self->builder, choice->index, index, "");
+    choice->count *= count;
+    choice->room /= count;
+}
+
+/* Slots are spread over `spread`, and what they hold changes with `matters`. */
+static slot_choice choose_slot(const emitter *self, ir_dependence spread, ir_dependence matters, size_t room) {
+    room = self->facts.scratch_size > MEMO_BYTES ? 1 : MAX_OF(room, 1);
+    slot_choice choice = {.index = emit_int(self, 0), .count = 1, .room = room, .tags = {self->serial}, .tag_count = 1};
+    for (const loop_frame *loop = self->loop; loop; loop = loop->outer)
+        if (spread & IR_ON_ITERATION(loop->depth))
+            add_dimension(self, &choice, loop->counter, loop->node->construct->loop.trips, GUESSED_TRIPS,
+                          matters & IR_ON_ITERATION(loop->depth));
+    int sides[] = {self->facts.block_width, self->facts.block_height};
+    for (unsigned axis = 0; axis < 2; axis++)
+        if (spread & IR_ON_COLUMN << axis)
+            add_dimension(self, &choice,
+                          LLVMBuildUDiv(self->builder, self->block[axis], emit_int(self, sides[axis]), ""), 0,
+                          axis ? ROW_SLOTS : COLUMN_SLOTS, true);
+    return choice;
+}
+
+static LLVMValueRef tags_differ(const emitter *self, const slot_choice *choice, LLVMValueRef tags) {
+    LLVMValueRef difference = emit_int(self, 0);
+    for (unsigned i = 0; i < choice->tag_count; i++) {
+        LLVMValueRef kept = emit_load(self, self->i32, tags, i * sizeof(uint32_t));
+        difference = LLVMBuildOr(self->builder, LLVMBuildXor(self->builder, kept, choice->tags[i], ""), difference, "");
+    }
+    return LLVMBuildIsNotNull(self->builder, difference, "");
+}
+
+static void write_tags(const emitter *self, const slot_choice *choice, LLVMValueRef tags) {
+    for (unsigned i = 0; i < choice->tag_count; i++)
+        emit_store(self, choice->tags[i], tags, i * sizeof(uint32_t));
+}
+
+/* The results may serve other lanes later, so the body runs for all of them. */
+static void run_body(emitter *self, const ir_node *node) {
+    pieces running = self->running;
+    if (ir_varies(node))
+        self->running = (pieces){0};
+    emit_region(self, &node->construct->body[0]);
+    self->running = running;
+}
+
+/* A slot holds the vectors, then the scalars, then the tags. Returns the offset of the tags. */
+static size_t lay_out_results(const emitter *self, const ir_list *results, size_t *offsets) {
+    size_t size = 0;
+    for (int varying = 1; varying >= 0; varying--) {
+        for (uint32_t i = 0; i < results->count; i++) {
+            if (ir_varies(results->at[i]) != varying || results->at[i]->type == IR_WORDS)
+                continue;
+            offsets[i] = size;
+            size += varying ? self->piece_count * self->vector_size : sizeof(uint32_t);
+        }
+    }
+    return size;
+}
+
+static void emit_rate_memo(emitter *self, const ir_node *node) {
+    const ir_list *results = &node->construct->results;
+    size_t *offsets = IR_NEW(self->shader, size_t, results->count);
+    size_t tags = lay_out_results(self, results, offsets);
+    slot_choice choice = choose_slot(self, node->depends, node->depends, RATE_BYTES / (tags + 16));
+    size_t size = ROUND_UP(tags + choice.tag_count * sizeof(uint32_t), ir_varies(node) ? self->vector_size : 4);
+    LLVMValueRef slot = emit_index(self, emit_reserve_scratch(self, choice.count * size), choice.index, size);
+    for (uint32_t i = 0; i < results->count; i++) {
+        emitted *result = &self->values[results->at[i]->id];
+        result->in_memory = true;
+        for (unsigned piece = 0; piece < emit_count(self, ir_varies(results->at[i])); piece++)
+            result->value.at[piece] = emit_offset(self, slot, offsets[i] + piece * self->vector_size);
+    }
+    LLVMBasicBlockRef done = emit_new_block(self);
+    LLVMValueRef stale = tags_differ(self, &choice, emit_offset(self, slot, tags));
+    emit_leave_if(self, LLVMBuildNot(self->builder, stale, ""), done, LIKELY);
+    run_body(self, node);
+    for (uint32_t i = 0; i < results->count; i++) {
+        bool varying = ir_varies(results->at[i]);
+        for (unsigned piece = 0; results->at[i]->type != IR_WORDS && piece < emit_count(self, varying); piece++)
+            emit_store(self, emit_use(self, node->construct->body[0].last->args.at[i], varying, piece),
+                       self->values[results->at[i]->id].value.at[piece], 0);
+    }
+    write_tags(self, &choice, emit_offset(self, slot, tags));
+    LLVMBuildBr(self->builder, done);
+    emit_enter(self, done);
+}
+
+/* One cell memo; kernel.h has the layout. */
+typedef struct cell_memo {
+    const ir_node *node;
+    uint32_t keys, results;
+    size_t record_size;
+    LLVMValueRef slot, records, site;
+} cell_memo;
+
+static LLVMValueRef describe_site(const emitter *self, const ir_node *node) {
+    size_t cost = MIN_OF(ir_cost(node), 4096);
+    union {
+        cell_site site;
+        uint32_t words[sizeof(cell_site) / sizeof(uint32_t)];
+    } constant = {{(int32_t)self->piece_count, (int32_t)node->construct->results.count, 0, (int32_t)cost}};
+    for (uint32_t key = 0; key < node->args.count; key++)
+        constant.site.float_keys |= (node->args.at[key]->type == IR_FLOAT) << key;
+    return emit_constant_data(self, constant.words, COUNT_OF(constant.words));
+}
+
+static LLVMValueRef leaves_last_cell(const emitter *self, const cell_memo *memo) {
+    LLVMTypeRef type = emit_type(self, IR_INT, true);
+    pieces same = {0};
+    for (uint32_t key = 0; key < memo->keys; key++) {
+        size_t offset = offsetof(cell_slot, last) + key * sizeof(uint32_t);
+        LLVMValueRef last = emit_splat(self, emit_load(self, self->i32, memo->slot, offset));
+        for (unsigned piece = 0; piece < self->piece_count; piece++) {
+            LLVMValueRef bits =
+                LLVMBuildBitCast(self->builder, emit_use(self, memo->node->args.at[key], true, piece), type, "");
+            LLVMValueRef equal = emit_mask(self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, last, ""));
+            same.at[piece] = key ? LLVMBuildAnd(self->builder, same.at[piece], equal, "") : equal;
+        }
+    }
+    pieces different = emit_running_where(self, &same, false);
+    return emit_any(self, &different);
+}
+
+static LLVMValueRef running_lanes(const emitter *self) {
+    if (!self->running.at[0])
+        return LLVMConstInt(self->i64, UINT64_MAX >> (64 - self->lanes * self->piece_count), false);
+    LLVMValueRef all = LLVMConstNull(self->i64);
+    for (unsigned piece = 0; piece < self->piece_count; piece++) {
+        LLVMValueRef bits = LLVMBuildZExt(self->builder, emit_lane_bits(self, self->running.at[piece]), self->i64, "");
+        bits = LLVMBuildShl(self->builder, bits, LLVMConstInt(self->i64, (uint64_t)piece * self->lanes, false), "");
+        all = LLVMBuildOr(self->builder, all, bits, "");
+    }
+    return all;
+}
+
+static LLVMValueRef call_runtime(const emitter *self, const cell_memo *memo, LLVMValueRef worked) {
+    size_t shape = (memo->keys - 1) * CELL_QUADS(CELL_RESULTS) + CELL_QUADS(memo->results) - 1;
+    LLVMValueRef function = emit_load(self, self->pointer, JOB_FIELD(self, pointer, runtime),
+                                      offsetof(kernel_runtime, cells) + shape * sizeof(cell_function *));
+    return emit_call(self, self->i32, function,
+                     ARGUMENTS(memo->slot, memo->records, memo->site, running_lanes(self), worked));
+}
+
+/* The body is emitted once, one piece wide, and serves both the block's own records and the window's. */
+static void work_out_records(emitter *self, const cell_memo *memo, LLVMValueRef end) {
+    const ir_construct *construct = memo->node->construct;
+    unsigned piece_count = self->piece_count;
+    LLVMValueRef own = emit_int(self, piece_count);
+    LLVMValueRef is_window = LLVMBuildICmp(self->builder, LLVMIntSGT, end, own, "");
+    LLVMValueRef index = emit_count_from(self, LLVMBuildSelect(self->builder, is_window, own, emit_int(self, 0), ""));
+    LLVMValueRef record = emit_index(self, memo->records, index, memo->record_size);
+    for (uint32_t key = 0; key < memo->keys; key++)
+        self->values[construct->parameters.at[key]->id] =
+            (emitted){.value = {{emit_offset(self, record, key * self->vector_size)}}, .in_memory = true};
+    self->piece_count = 1;
+    run_body(self, memo->node);
+    self->piece_count = piece_count;
+    for (uint32_t i = 0; i < memo->results; i++)
+        emit_store(self, emit_use(self, construct->body[0].last->args.at[i], true, 0), record,
+                   (memo->keys + i) * self->vector_size);
+    emit_count_to(self, index, end);
+}
+
+/* Leaves the results in the block's records. */
+static void look_up_cells(emitter *self, const cell_memo *memo) {
+    LLVMBuilderRef builder = self->builder;
+    for (uint32_t key = 0; key < memo->keys; key++)
+        for (unsigned piece = 0; piece < self->piece_count; piece++)
+            emit_store(self, emit_use(self, memo->node->args.at[key], true, piece), memo->records,
+                       piece * memo->record_size + key * self->vector_size);
+    LLVMBasicBlockRef work = emit_new_block(self);
+    LLVMBasicBlockRef done = emit_new_block(self);
+    LLVMValueRef rest = emit_load(self, self->i32, memo->slot, offsetof(cell_slot, rest));
+    LLVMValueRef resting = LLVMBuildIsNotNull(builder, rest, "");
+    emit_store(self, LLVMBuildSub(builder, rest, LLVMBuildZExt(builder, resting, self->i32, ""), ""), memo->slot,
+               offsetof(cell_slot, rest));
+    LLVMBasicBlockRef unasked = emit_leave_if(self, resting, work, EITHER);
+    LLVMValueRef wanted = call_runtime(self, memo, emit_int(self, 0));
+    LLVMBasicBlockRef asked = LLVMGetInsertBlock(builder);
+    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, wanted, ""), done, work);
+    emit_enter(self, work);
+    LLVMValueRef end = emit_phi(self, emit_int(self, self->piece_count), unasked);
+    LLVMAddIncoming(end, &wanted, &asked, 1);
+    work_out_records(self, memo, end);
+    emit_leave_if(self, resting, done, EITHER);
+    call_runtime(self, memo, end);
+    LLVMBuildBr(builder, done);
+    emit_enter(self, done);
+}
+
+/* A slot that holds something else starts afresh, and goes to `look_up`. */
+static void claim_slot(const emitter *self, const cell_memo *memo, const slot_choice *choice,
+                       LLVMBasicBlockRef look_up) {
+    LLVMValueRef tags = emit_offset(self, memo->slot, offsetof(cell_slot, tags));
+    LLVMBasicBlockRef stale = emit_new_block(self);
+    emit_leave_if(self, tags_differ(self, choice, tags), stale, UNLIKELY);
+    LLVMBasicBlockRef onward = LLVMGetInsertBlock(self->builder);
+    emit_enter(self, stale);
+    write_tags(self, choice, tags);
+    emit_store(self, emit_int(self, CELL_STALE), memo->slot, offsetof(cell_slot, state));
+    emit_store(self, emit_int(self, 0), memo->slot, offsetof(cell_slot, rest));
+    LLVMBuildBr(self->builder, look_up);
+    LLVMPositionBuilderAtEnd(self->builder, onward);
+}
+
+/* For a memo that depends on more loops than a slot has tags for. */
+static void emit_without_reuse(emitter *self, const ir_node *node) {
+    const ir_construct *construct = node->construct;
+    for (uint32_t i = 0; i < node->args.count; i++)
+        self->values[construct->parameters.at[i]->id].value = emit_use_all(self, node->args.at[i], true);
+    run_body(self, node);
+    for (uint32_t i = 0; i < construct->results.count; i++)
+        self->values[construct->results.at[i]->id].value =
+            emit_use_all(self, construct->body[0].last->args.at[i], true);
+}
+
+static void emit_cell_memo(emitter *self, const ir_node *node) {
+    cell_memo memo = {.node = node, .keys = node->args.count, .results = node->construct->results.count};
+    memo.record_size = (memo.keys + memo.results) * self->vector_size;
+    size_t window = CELL_WINDOW(memo.keys);
+    size_t table_size = window * CELL_QUADS(memo.results) * 4 * sizeof(uint32_t);
+    size_t size = ROUND_UP(sizeof(cell_slot) + memo.results * self->vector_size + table_size, KERNEL_ALIGNMENT);
+    slot_choice choice = choose_slot(self, node->depends & ~IR_ON_PIXEL, node->construct->inputs, CELL_BYTES / size);
+    if (choice.tag_count > CELL_TAGS) {
+        emit_without_reuse(self, node);
+        return;
+    }
+    self->facts.has_cells = true;
+    memo.slot = emit_index(self, emit_reserve_scratch(self, choice.count * size), choice.index, size);
+    memo.records = emit_reserve_scratch(self, (self->piece_count + window / self->lanes) * memo.record_size);
+    memo.site = describe_site(self, node);
+
+    LLVMBasicBlockRef look_up = emit_new_block(self);
+    LLVMBasicBlockRef done = emit_new_block(self);
+    LLVMValueRef last_results = emit_offset(self, memo.slot, sizeof(cell_slot));
+    claim_slot(self, &memo, &choice, look_up);
+    LLVMBasicBlockRef in_last_cell = LLVMGetInsertBlock(self->builder);
+    LLVMBuildCondBr(self->builder, leaves_last_cell(self, &memo), look_up, done);
+    emit_enter(self, look_up);
+    look_up_cells(self, &memo);
+    pieces starts = {0};
+    for (unsigned piece = 0; piece < self->piece_count; piece++)
+        starts.at[piece] = emit_offset(self, memo.records, piece * memo.record_size + memo.keys * self->vector_size);
+    LLVMBasicBlockRef looked_up = LLVMGetInsertBlock(self->builder);
+    LLVMBuildBr(self->builder, done);
+    emit_enter(self, done);
+    for (unsigned piece = 0; piece < self->piece_count; piece++) {
+        starts.at[piece] = emit_phi(self, starts.at[piece], looked_up);
+        LLVMAddIncoming(starts.at[piece], &last_results, &in_last_cell, 1);
+    }
+    for (uint32_t i = 0; i < memo.results; i++) {
+        emitted *result = &self->values[node->construct->results.at[i]->id];
+        result->in_memory = true;
+        for (unsigned piece = 0; piece < self->piece_count; piece++)
+            result->value.at[piece] = emit_offset(self, starts.at[piece], i * self->vector_size);
+    }
+}
+
+void emit_memo(emitter *self, const ir_node *node) {
+    (node->immediate == IR_MEMO_CELL ? emit_cell_memo : emit_rate_memo)(self, node);
+}

@@ -1,0 +1,121 @@
+#include "cpu/pool.h"
+
+#include "base/error.h"
+#include "cpu/float_mode.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct worker {
+    pool *owner;
+    pthread_t thread;
+} worker;
+
+struct pool {
+    pthread_mutex_t lock;
+    pthread_cond_t wake, idle;
+    pool_task *task;
+    void *context;
+    size_t count;
+    atomic_size_t next;
+    int busy, started; /* workers */
+    bool closing;
+    worker workers[];
+};
+
+static void run_tasks(pool *self, int thread) {
+    uint64_t mode = float_mode_set(KERNEL_FLOAT_MODE);
+    for (size_t index = 0; (index = atomic_fetch_add_explicit(&self->next, 1, memory_order_relaxed)) < self->count;)
+        if (!self->task(self->context, thread, index))
+            atomic_store_explicit(&self->next, self->count, memory_order_relaxed);
+    float_mode_set(mode);
+}
+
+/* A worker joins a run only while tasks are left, so the caller never waits for one that is slow to wake. */
+static void *work(void *context) {
+    const worker *own = context;
+    pool *self = own->owner;
+    pthread_mutex_lock(&self->lock);
+    while (!self->closing) {
+        if (atomic_load_explicit(&self->next, memory_order_relaxed) >= self->count) {
+            pthread_cond_wait(&self->wake, &self->lock);
+            continue;
+        }
+        self->busy++;
+        pthread_mutex_unlock(&self->lock);
+        run_tasks(self, 1 + (int)(own - self->workers));
+        pthread_mutex_lock(&self->lock);
+        if (--self->busy == 0)
+            pthread_cond_signal(&self->idle);
+    }
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+/* Signals are the host program's business, so workers take none. */
+static int start_workers(pool *self, int count) {
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    int problem = 0;
+    while (!problem && self->started < count) {
+        worker *fresh = &self->workers[self->started];
+        fresh->owner = self;
+        problem = pthread_create(&fresh->thread, NULL, work, fresh);
+        self->started += !problem;
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return problem;
+}
+
+pool *pool_create(int threads, nacre_error *error) {
+    pool *self = calloc(1, sizeof *self + (size_t)threads * sizeof(worker));
+    if (!self) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->wake, NULL);
+    pthread_cond_init(&self->idle, NULL);
+    int problem = start_workers(self, threads - 1);
+    if (!problem)
+        return self;
+    error_set(error, NACRE_ERROR_SYSTEM, "cannot start %d threads: %s", threads, strerrordesc_np(problem));
+    pool_free(self);
+    return NULL;
+}
+
+void pool_free(pool *self) {
+    if (!self)
+        return;
+    pthread_mutex_lock(&self->lock);
+    self->closing = true;
+    pthread_cond_broadcast(&self->wake);
+    pthread_mutex_unlock(&self->lock);
+    for (int i = 0; i < self->started; i++)
+        pthread_join(self->workers[i].thread, NULL);
+    pthread_cond_destroy(&self->idle);
+    pthread_cond_destroy(&self->wake);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+void pool_run(pool *self, size_t count, pool_task *task, void *context) {
+    pthread_mutex_lock(&self->lock);
+    self->task = task;
+    self->context = context;
+    self->count = count;
+    atomic_store_explicit(&self->next, 0, memory_order_relaxed);
+    pthread_mutex_unlock(&self->lock);
+    if (count > 1)
+        pthread_cond_broadcast(&self->wake);
+    run_tasks(self, 0);
+    pthread_mutex_lock(&self->lock);
+    while (self->busy)
+        pthread_cond_wait(&self->idle, &self->lock);
+    pthread_mutex_unlock(&self->lock);
+}

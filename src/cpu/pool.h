@@ -1,0 +1,19 @@
+/* Threads that share out numbered tasks. */
+#ifndef NACRE_CPU_POOL_H
+#define NACRE_CPU_POOL_H
+
+#include <nacre/common.h>
+
+typedef struct pool pool;
+
+/* `thread` is below the pool's thread count. Returning false leaves the tasks that have not started undone. */
+typedef bool pool_task(void *context, int thread, size_t index);
+
+/* The caller is one of the threads. */
+pool *pool_create(int threads, nacre_error *error);
+void pool_free(pool *self);
+
+/* Returns when every task has. Tasks start in order, and run in the kernels' floating-point mode. */
+void pool_run(pool *self, size_t count, pool_task *task, void *context);
+
+#endif

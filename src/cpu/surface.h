@@ -1,0 +1,22 @@
+/* The CPU back end's images, and the textures that kernels see of them. */
+#ifndef NACRE_CPU_SURFACE_H
+#define NACRE_CPU_SURFACE_H
+
+#include "backend/backend.h"
+#include "cpu/kernel.h"
+#include "cpu/pool.h"
+
+surface *cpu_surface_create(int width, int height, nacre_format format, nacre_error *error);
+/* Borrows the pixels where the samplers can read them as they are. */
+surface *cpu_surface_import(const nacre_image *image, nacre_shape shape, nacre_error *error);
+void cpu_surface_free(surface *self);
+
+/* The pixels, for drawing into. What was derived from them is made again when it is next needed. */
+nacre_image cpu_surface_change(surface *self);
+
+/* Makes the levels and borders that the sampler needs. `flipped` counts a flat image's rows from the bottom.
+ * A NULL surface gives a texture of one transparent texel. */
+bool cpu_surface_bind(surface *self, nacre_sampler sampler, bool flipped, const kernel_runtime *runtime, pool *threads,
+                      texture *bound, nacre_error *error);
+
+#endif
