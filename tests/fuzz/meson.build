@@ -3,6 +3,7 @@ fuzz_targets = {
   'adapters': {'sources': files('dialects.c', 'no_glslang.c'), 'dependencies': front},
   'dialects': {'sources': files('dialects.c'), 'dependencies': front},
   'module': {'sources': files('module.c'), 'dependencies': front},
+  'presets': {'sources': files('presets.c'), 'dependencies': internals_dependency},
 }
 foreach name, parts : fuzz_targets
   executable('fuzz-' + name, link_args: '-fsanitize=fuzzer', build_by_default: false, kwargs: parts)
