@@ -5,6 +5,7 @@ endif
 
 # Tests of the command: each name is a unittest module in this folder. Tests keep their compiled code in the build.
 script_tests = [
+  'dialects',
   'sources',
 ]
 python = find_program('python3')

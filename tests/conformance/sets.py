@@ -140,6 +140,9 @@ def in_folder(folder: Path, size: Size) -> list[Scene]:
         source = path.read_text(errors="replace")
         names = re.findall(r'"NAME"\s*:\s*"(\w+)"', source) if path.suffix == ".fs" else sampler_names(source)
         images = pictures([f"iChannel{channel}" for channel in range(4)], size) | pictures(names, size)
+        if path.suffix == ".json":  # its passes may share a picture between channels
+            prefixes = ["", *(f"buffer{letter}." for letter in "ABCD")]
+            images = {prefix + name: picture("bars", size) for prefix in prefixes for name in images}
         scenes.append(Scene(path, size, 0.2, images=images))
     return scenes
 

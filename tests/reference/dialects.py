@@ -100,6 +100,8 @@ def frame_uniforms(scene: Scene, time: float) -> Values:
         "iFrame FRAMEINDEX u_frame": [round(time * FPS)],
         "iFrameRate": [FPS],
         "iSampleRate": [44100],
+        "iChannelTime": [time] * 4,
+        "iDate DATE u_date": [2000, 1, 1, time],
         "iResolution u_resolution uResolution resolution": [width, height, 1],
     }
     return {name: numbers for aliases, numbers in names.items() for name in aliases.split()}
@@ -163,7 +165,11 @@ def shadertoy_export(job: Job, source: str) -> None:
             if kind not in ("buffer", "texture"):
                 raise Unsupported(f"a {kind} channel")
             how = (read["sampler"]["filter"], read["sampler"]["wrap"])
-            samplers[name] = job.sampler(str(read["id"]) if kind == "buffer" else name, how)
+            texture = str(read["id"]) if kind == "buffer" else name
+            if kind == "texture" and read["sampler"]["vflip"] == "false":
+                texture = f"{name} turned over"
+                job.textures[texture] = decode(job.scene.images[name], True)
+            samplers[name] = job.sampler(texture, how)
         shadertoy_pass(job, common + part["code"] + "\n", samplers, target)
 
 
@@ -189,6 +195,9 @@ def isf(job: Job, source: str) -> None:
         head += f"uniform {ISF_TYPES[entry['TYPE']]} {entry['NAME']};\n"
         default = entry.get("DEFAULT", 0)
         uniforms[entry["NAME"]] = [float(number) for number in (default if isinstance(default, list) else [default])]
+    for name, entry in dict(header.get("IMPORTED") or {}).items():
+        job.textures[name] = decode(job.scene.path.parent / entry["PATH"], False)
+        head += f"uniform sampler2D {name};\n"
     passes = header.get("PASSES") or [{}]
     for part in passes:
         if "TARGET" in part and part["TARGET"] not in job.textures:
@@ -199,6 +208,7 @@ def isf(job: Job, source: str) -> None:
             job.textures[part["TARGET"]] = dict(width=width, height=height, float=bool(part.get("FLOAT")))
             head += f"uniform sampler2D {part['TARGET']};\n"
     job.feedback = any(part.get("PERSISTENT") for part in passes) or "PERSISTENT_BUFFERS" in header
+    head += "".join(f"#define _{name}_imgRect vec4(0, 0, IMG_SIZE({name}))\n" for name in sampler_names(head))
     own = vertex_source(job.scene)
     vertex = f"{head}#define OWN_MAIN {int(own is not None)}\n{prelude('isf.vert')}{own or ''}"
     samplers = {name: job.sampler(name) for name in sampler_names(head)}

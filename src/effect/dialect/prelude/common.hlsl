@@ -17,6 +17,9 @@ float4 nacre_colour(float2 colour) { return float4(colour, 0, 1); }
 float4 nacre_colour(float3 colour) { return float4(colour, 1); }
 float4 nacre_colour(float4 colour) { return colour; }
 
+// glslang would work out a constant fmod() as a modulus; it leaves `%` of floats alone.
+#define fmod(a, b) (1.0 * (a) % (b))
+
 // Direct3D 9's samplers are textures here. Each input has its own filter and wrap, so any sampler state will do.
 #define sampler1D Texture2D
 #define sampler2D Texture2D
