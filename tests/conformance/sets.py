@@ -143,7 +143,7 @@ def in_folder(folder: Path, size: Size) -> list[Scene]:
         if path.suffix == ".json":  # its passes may share a picture between channels
             prefixes = ["", *(f"buffer{letter}." for letter in "ABCD")]
             images = {prefix + name: picture("bars", size) for prefix in prefixes for name in images}
-        scenes.append(Scene(path, size, 0.2, images=images))
+        scenes.append(Scene(path, size, 0.2, {"progress": [0.41]}, images))
     return scenes
 
 

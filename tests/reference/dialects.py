@@ -193,7 +193,7 @@ def isf(job: Job, source: str) -> None:
         if entry["TYPE"] not in ISF_TYPES:
             raise Unsupported(f"an input of type {entry['TYPE']}")
         head += f"uniform {ISF_TYPES[entry['TYPE']]} {entry['NAME']};\n"
-        default = entry.get("DEFAULT", 0)
+        default = entry.get("DEFAULT") or 0
         uniforms[entry["NAME"]] = [float(number) for number in (default if isinstance(default, list) else [default])]
     for name, entry in dict(header.get("IMPORTED") or {}).items():
         job.textures[name] = decode(job.scene.path.parent / entry["PATH"], False)
