@@ -146,6 +146,8 @@ class Messages(Case):
         causes: list[tuple[str | bytes, str]] = [
             ("", "is not a shader"),
             (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8 text"),
+            ("\nvoid mainImage(vec2 p) {}\n\nfloat k;", ":2: 'mainImage': no matching"),
+            ('{"renderpass": [{"type": "Image"}]}', "unknown type 'Image'"),
             ("void main() {}", "never writes a colour"),
             (f"\n/* open\n{MAIN}", ":2: this comment never ends"),
             (f"\n#ifdef A\n{MAIN}", ":2: this #if has no #endif"),

@@ -65,6 +65,18 @@ void dialect_require(preprocessor *input, const source *file, const char *functi
     front_fail(input->run, NACRE_ERROR_SHADER, "%s has no function %s()", file->name, function);
 }
 
+void dialect_add_main(preprocessor *input, const char *prelude, const char *function) {
+    span program = tokens_close(input->run, &input->output);
+    const token *entry = program.begin;
+    while (entry < program.end && !is_definition(entry, function))
+        entry++;
+    place where = entry->where;
+    size_t first = input->output.count;
+    preprocess(input, source_prelude(input->run, prelude));
+    for (size_t index = first; index < input->output.count && !where.file->supplied; index++)
+        input->output.items[index].where = where;
+}
+
 static bool has_extension(const source *file, const char *extensions) {
     const char *dot = strrchr(file->name, '.');
     char lower[16] = "";

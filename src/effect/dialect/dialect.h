@@ -31,6 +31,9 @@ long dialect_choice(front *run, const char *name);
 /* Fails unless the code that has been read defines a function of this name. */
 void dialect_require(preprocessor *input, const source *file, const char *function);
 
+/* Reads a prelude that holds `main`, as if it stood where `function` is defined: a wrong signature is the user's. */
+void dialect_add_main(preprocessor *input, const char *prelude, const char *function);
+
 /* Whether the tokens define a function of this name. */
 bool dialect_defines(span tokens, const char *function);
 

@@ -47,7 +47,7 @@ static preprocessor *preprocess_tab(const reader *state, const tab *page) {
         dialect_require(input, page->code, "mainImage");
         input->macros = (macro_set){0};
     }
-    preprocess(input, source_prelude(run, "shadertoy-main.glsl"));
+    dialect_add_main(input, "shadertoy-main.glsl", "mainImage");
     return input;
 }
 
@@ -130,11 +130,16 @@ static image_input media_input(reader *state, const tab *page, const json_t *ent
 }
 
 static void read_channel(reader *state, tab *page, const json_t *entry) {
-    json_int_t channel = json_integer_value(json_object_get(entry, "channel"));
-    if (channel < 0 || channel >= CHANNELS || page->plan.bindings.count == CHANNELS)
+    const json_t *number = json_object_get(entry, "channel");
+    double value = json_is_number(number) ? json_number_value(number) : -1;
+    if (value < 0 || value >= CHANNELS || page->plan.bindings.count == CHANNELS)
         front_fail(state->run, NACRE_ERROR_SHADER, "%s has an input that is not one of the four channels",
                    page->code->name);
-    binding bound = {.name = string_format(state->run, "iChannel%d", (int)channel)};
+    if (!has_type(entry, "buffer texture video webcam cubemap volume keyboard music musicstream mic"))
+        front_fail(state->run, NACRE_ERROR_SHADER, "%s has an input of the unknown type '%s'", page->code->name,
+                   text_of(entry, "type", "ctype"));
+    int channel = (int)value;
+    binding bound = {.name = string_format(state->run, "iChannel%d", channel)};
     if (has_type(entry, "buffer") && buffer_number(entry) >= 0) {
         bound.store = buffer_at(state, buffer_number(entry));
         bound.sampler = read_sampler(entry, LINEAR_CLAMP);
@@ -211,16 +216,27 @@ static const char *describe_shader(front *run, const json_t *shader) {
                          find_tab(shader, "sound") ? " (its sound pass is not played)" : "");
 }
 
-/* The Image tab is read first, so that its inputs get the plain names, and is drawn last. */
-static void read_export(reader *state) {
+static void check_tabs(const reader *state, const json_t *shader) {
     front *run = state->run;
-    const json_t *shader = choose_shader(state, dialect_json(run, state->file, state->file->text));
+    size_t index = 0;
+    const json_t *any = NULL;
+    json_array_foreach(json_object_get(shader, "renderpass"), index, any)
+        if (!has_type(any, "image buffer common sound cubemap"))
+            front_fail(run, NACRE_ERROR_SHADER, "%s has a pass of the unknown type '%s'", state->file->name,
+                       text_of(any, "type", NULL));
     if (find_tab(shader, "cubemap"))
         front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has a Cube A pass, and Nacre cannot draw into a cube map",
                    state->file->name);
     if (!find_tab(shader, "image"))
         front_fail(run, NACRE_ERROR_UNSUPPORTED, "%s has no Image pass%s", state->file->name,
                    find_tab(shader, "sound") ? ", and a sound pass draws no picture" : "");
+}
+
+/* The Image tab is read first, so that its inputs get the plain names, and is drawn last. */
+static void read_export(reader *state) {
+    front *run = state->run;
+    const json_t *shader = choose_shader(state, dialect_json(run, state->file, state->file->text));
+    check_tabs(state, shader);
     state->effect->description = describe_shader(run, shader);
     if (find_tab(shader, "common"))
         state->common = tab_code(state, find_tab(shader, "common"), "Common");

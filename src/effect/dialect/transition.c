@@ -77,7 +77,7 @@ void transition_read(front *run, const source *file, outline *effect) {
     preprocess_tokens(input, with_defaults(run, file));
     dialect_require(input, file, "transition");
     input->macros = (macro_set){0};
-    preprocess(input, source_prelude(run, "transition-main.glsl"));
+    dialect_add_main(input, "transition-main.glsl", "transition");
     plan.fragment = glsl_compile(input, STAGE_FRAGMENT);
     outline_add_pass(run, effect, &plan);
 }
