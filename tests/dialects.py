@@ -265,7 +265,7 @@ class Hlsl(Case):
             cbuffer Settings : register(b0) { float Time; bool on = true; };
             float4 main() : SV_Target {
                 k *= 2;
-                return float4(k, on ? fixed_value : 0, -(n % 3) * Time / 5, fmod(-7.5, 2) / -3);
+                return float4(k, on ? fixed_value : 0, -(n % 3) * Time / 5, fmod(-7.5, 2) / -(7.0 % 4));
             }"""
         self.assertEqual([each["type"] for each in self.describe(source)["parameters"]], ["float", "float", "bool"])
         self.assert_draws(source, (102, 102, 153, 128), "-t", 3)

@@ -56,6 +56,22 @@ static span simplify(front *run, span program) {
     return tokens_close(run, &output);
 }
 
+/* See nacre_one in the prelude. What may have to stay a constant integer is left alone. */
+static span unfold_remainders(front *run, span program) {
+    token_list output = {0};
+    int square_brackets = 0;
+    bool is_integer_constant = false;
+    for (const token *item = program.begin; item < program.end; item++) {
+        square_brackets += is(item, "[") - is(item, "]");
+        is_integer_constant |= is(item, "case") || (is(item, "const") && is_any(item + 1, "int uint"));
+        is_integer_constant &= !is(item, ";") && !is(item, "{") && !is(item, ":");
+        if (is(item, "%") && !square_brackets && !is_integer_constant)
+            tokens_write(run, &output, item->where, "* nacre_one");
+        APPEND(run, output, *item);
+    }
+    return tokens_close(run, &output);
+}
+
 static bool is_plain_number(const declaration *declared, const declarator *one) {
     const char *type = declared->type.begin->text;
     bool is_number = string_after(type, "float") || string_after(type, "half") || string_after(type, "int");
@@ -168,7 +184,7 @@ void hlsl_compile(preprocessor *input, const token *vertex, const token *fragmen
     front *run = input->run;
     span program = tokens_close(run, &input->output);
     syntax_check(run, program);
-    program = simplify(run, program);
+    program = unfold_remainders(run, simplify(run, program));
     syntax_check(run, program);
     declaration_list all = syntax_declarations(run, program);
     const declaration *first = vertex ? named_entry(run, &all, vertex) : NULL;

@@ -17,7 +17,8 @@ float4 nacre_colour(float2 colour) { return float4(colour, 0, 1); }
 float4 nacre_colour(float3 colour) { return float4(colour, 1); }
 float4 nacre_colour(float4 colour) { return colour; }
 
-// glslang would work out a constant fmod() as a modulus; it leaves `%` of floats alone.
+// glslang gets the remainder of constant floats wrong, so each `%` has its left side multiplied by this variable.
+static int nacre_one = 1;
 #define fmod(a, b) (1.0 * (a) % (b))
 
 // Direct3D 9's samplers are textures here. Each input has its own filter and wrap, so any sampler state will do.
