@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { KERNEL_MOST_PIECES = 4, KERNEL_ALIGNMENT = 64, TEXTURE_MOST_LEVELS = 15 };
+enum { KERNEL_MOST_PIECES = 8, KERNEL_MOST_LANES = 64, KERNEL_ALIGNMENT = 64, TEXTURE_MOST_LEVELS = 15 };
 
 #define PIECE_WIDTH(lanes) ((lanes) > 4 ? 4 : 2)
 
@@ -24,6 +24,18 @@ typedef struct texture_level {
     int32_t size[3];
 } texture_level;
 
+/* The first level and its border as one picture, with what linear sampling needs of it worked out. */
+typedef struct texture_interior {
+    const void *texels;
+    int32_t stride;
+    float scale[2], rounder; /* from a coordinate to 1/256 of a texel, plus ROUNDER */
+    uint32_t end[2];         /* the position of the last texel */
+} texture_interior;
+
+/* Adding this to a float below 2^22 rounds it to a whole number, and leaves that number in the low bits. */
+#define ROUNDER 12582912.0F
+#define ROUNDER_BITS 0x4b400000U
+
 typedef struct texture texture;
 
 /* Works in place on four vectors for each piece: three coordinates and a level become red, green, blue and alpha. */
@@ -36,6 +48,7 @@ struct texture {
     texture_wrap wrap;
     int32_t nearest;
     int32_t border; /* 1 where each layer has a ring of texels around it, for filtering across the edge */
+    texture_interior interior;
     texture_level levels[TEXTURE_MOST_LEVELS];
 };
 

@@ -148,6 +148,20 @@ static void flip(texture_level *level, size_t texel_size) {
     level->stride = -level->stride;
 }
 
+static texture_interior interior_of(const texture_level *level, int32_t border, size_t texel_size) {
+    texture_interior inside = {
+        .texels = (const char *)level->texels - (ptrdiff_t)border * (level->stride + 1) * (ptrdiff_t)texel_size,
+        .stride = level->stride,
+        .rounder = ROUNDER + (float)(256 * border - 128),
+    };
+    for (int axis = 0; axis < 2; axis++) {
+        inside.scale[axis] = (float)(256 * level->size[axis]);
+        /* ROUNDER's range falls just short of the largest level with its border. */
+        inside.end[axis] = MIN_OF(256U * (uint32_t)(level->size[axis] - 1 + 2 * border), 1U << 22);
+    }
+    return inside;
+}
+
 bool cpu_surface_bind(surface *self, nacre_sampler sampler, bool flipped, const kernel_runtime *runtime, pool *threads,
                       texture *bound, nacre_error *error) {
     static const uint32_t transparent;
@@ -178,5 +192,6 @@ bool cpu_surface_bind(surface *self, nacre_sampler sampler, bool flipped, const 
         if (flipped && self->shape == TEXTURE_FLAT)
             flip(&bound->levels[number], texel_size(self));
     }
+    bound->interior = interior_of(&bound->levels[0], bound->border, texel_size(self));
     return true;
 }

@@ -33,7 +33,7 @@ static size_t find_name(ir_shader *shader, name_list names, const char *noun, co
 }
 
 static void read_tuning_word(ir_shader *shader, compilation *self, const char *word) {
-    static const char *const piece_counts[] = {"1", "2", "4"};
+    static const char *const piece_counts[] = {"1", "2", "4", "8"};
     const char *value = NULL;
     if ((value = after(word, "no-")))
         self->optimiser.skip[find_name(shader, NAMES_OF(opt_pass_names, OPT_PASS_COUNT), "pass", value)] = true;
@@ -128,6 +128,7 @@ static void compile(ir_shader *shader, void *context) {
         list_ir(shader, self->ir_listing);
     if (!self->emitter.pieces)
         self->emitter.pieces = choose_pieces(shader, self->emitter.target);
+    self->emitter.pieces = MIN_OF(self->emitter.pieces, KERNEL_MOST_LANES / self->emitter.target->lanes);
     kernel_facts facts;
     machine_code code =
         machine_compile(shader, &self->emitter, self->optimiser.validate, self->assembly_listing, &facts);

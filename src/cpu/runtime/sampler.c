@@ -1,6 +1,6 @@
 /* Samplers: wrapping, cube faces, layers and levels of detail, on top of texels.h. */
 #include "cpu/runtime/called.h"
-#include "cpu/runtime/texels.h"
+#include "cpu/runtime/interior.h"
 
 INLINE floats wrap(texture_wrap mode, floats coordinate) {
     if (mode == TEXTURE_REPEAT)
@@ -10,12 +10,20 @@ INLINE floats wrap(texture_wrap mode, floats coordinate) {
     return coordinate;
 }
 
-INLINE void sample_plain(const texture *self, bool is_float, floats (*pieces)[4], int32_t count) {
+INLINE void sample_at_edges(const texture *self, bool is_float, floats (*pieces)[4], int32_t count) {
     const texture_level level = self->levels[0];
-    const texture_wrap mode = self->wrap;
     const int32_t border = self->border;
     for (floats(*piece)[4] = pieces; piece < pieces + count; piece++)
-        filter_level(&level, is_float, border, wrap(mode, (*piece)[0]), wrap(mode, (*piece)[1]), 0, *piece);
+        filter_level(&level, is_float, border, (*piece)[0], (*piece)[1], 0, *piece);
+}
+
+INLINE void sample_plain(const texture *self, bool is_float, texture_function *at_edges, floats (*pieces)[4], int32_t count) {
+    for (int i = 0; self->wrap != TEXTURE_CLAMP && i < count; i++) {
+        pieces[i][0] = wrap(self->wrap, pieces[i][0]);
+        pieces[i][1] = wrap(self->wrap, pieces[i][1]);
+    }
+    if (!sample_interior(self, is_float, pieces, count))
+        at_edges(self, pieces, count);
 }
 
 /* Turns a direction into a position on a face, as OpenGL lays them out, and returns the face. */
@@ -117,10 +125,13 @@ INLINE void fetch_piece(const texture *self, bool is_float, words piece[4]) {
     }
 }
 
-#define DEFINE(format, is_float)                                                                                       \
-    static void sample_plain_##format(const texture *self, void *vectors, int32_t pieces) {                            \
-        sample_plain(self, is_float, vectors, pieces);                                                                 \
-    }                                                                                                                  \
+#define DEFINE(format, is_float) \
+    static __attribute__((noinline)) void sample_edges_##format(const texture *self, void *vectors, int32_t pieces) { \
+        sample_at_edges(self, is_float, vectors, pieces); \
+    } \
+    static void sample_plain_##format(const texture *self, void *vectors, int32_t pieces) { \
+        sample_plain(self, is_float, sample_edges_##format, vectors, pieces); \
+    } \
     static void sample_##format(const texture *self, void *vectors, int32_t pieces) {                                  \
         sample_any(self, is_float, sample_plain_##format, vectors, pieces);                                            \
     }                                                                                                                  \

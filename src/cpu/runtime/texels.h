@@ -91,65 +91,40 @@ INLINE texel_pairs gather_pairs(const uint32_t *texels, const lane_array *index)
     return pair_up(SHUFFLE(first, second, EACH_QUAD(EVEN_LANES)), SHUFFLE(first, second, EACH_QUAD(ODD_LANES)));
 }
 
-#if LANES > 4
-/* Each lane takes one of the four words of its own group. */
-INLINE words choose_in_quad(words from, ints which) {
-#if LANES == 16
-    return bits_of(__builtin_ia32_vpermilvarps512(from_bits(from), which));
-#else
-    return bits_of(__builtin_ia32_vpermilvarps256(from_bits(from), which));
-#endif
-}
-
-INLINE texel_pairs choose_pairs(const uint32_t *texels, const lane_array *start, ints which) {
-    return pair_up(choose_in_quad(load_quads(texels, sizeof *texels, start, 0), which),
-                   choose_in_quad(load_quads(texels + 1, sizeof *texels, start, 0), which));
-}
-#endif
-
-/* The two rows of each lane's square. `room` is how many texels further right the square could start. */
-INLINE void read_squares(const texture_level *level, ints index, ints room, texel_pairs rows[2]) {
-    const uint32_t *texels = level->texels;
-#if LANES > 4
-    /* Unless the picture is shrunk or turned, a row of four pixels lies within five texels: load those, and choose. */
-    ints which = index - SHUFFLE(index, index, EACH_QUAD(FIRST_OF_QUAD));
-    if (!any((which & ~3) != 0) && !any(room - 3)) {
-        lane_array start = {index};
-        SPILL(start);
-        rows[0] = choose_pairs(texels, &start, which);
-        rows[1] = choose_pairs(texels + level->stride, &start, which);
-        return;
-    }
-#endif
-    (void)room;
-    lane_array lanes = {index};
-    SPILL(lanes);
-    rows[0] = gather_pairs(texels, &lanes);
-    rows[1] = gather_pairs(texels + level->stride, &lanes);
+/* A blend of texels less 128, with weights that add up to 65536, as a colour. */
+INLINE floats scale_sum(ints sum) {
+    return CONVERT(sum + 128 * 65536, floats) * (BYTE_STEP / 65536);
 }
 
 INLINE floats blend_channel(halves near, halves far, halves far_weight, words across) {
     halves column = near * (256 - far_weight) + far * far_weight;
-    ints sum = multiply_pairs(__builtin_bit_cast(words, column) ^ 0x80008000U, across) + 0x8000 * 256;
-    return CONVERT(sum, floats) * (BYTE_STEP / 65536);
+    return scale_sum(multiply_pairs(__builtin_bit_cast(words, column) ^ 0x80008000U, across));
 }
 
-INLINE void blend_bytes(const texture_level *level, int32_t border, ints x, ints y, ints layer_start,
-                        floats colour[4]) {
-    /* At the far edge the square moves back a texel and its weight is the whole 256, so as to stay inside. */
-    ints last_column = __builtin_elementwise_max(level->size[0] - 2 + border, 0);
-    ints column = __builtin_elementwise_min(x >> 8, last_column);
-    ints row = __builtin_elementwise_min(y >> 8, (ints)__builtin_elementwise_max(level->size[1] - 2 + border, 0));
-    texel_pairs rows[2];
-    read_squares(level, layer_start + row * level->stride + column, last_column - column, rows);
-    words right = as_words(x) - (as_words(column) << 8);
+/* `right` and `down` are the weights of the far texels, from 0 to 256. */
+INLINE void blend_squares(const texel_pairs rows[2], words right, words down, floats colour[4]) {
     words across = (right << 16) - right + 256;
-    words down = as_words(y) - (as_words(row) << 8);
     halves far_weight = __builtin_bit_cast(halves, down | down << 16);
     colour[0] = blend_channel(rows[0].red_green & 0xff, rows[1].red_green & 0xff, far_weight, across);
     colour[1] = blend_channel(rows[0].red_green >> 8, rows[1].red_green >> 8, far_weight, across);
     colour[2] = blend_channel(rows[0].blue_alpha & 0xff, rows[1].blue_alpha & 0xff, far_weight, across);
     colour[3] = blend_channel(rows[0].blue_alpha >> 8, rows[1].blue_alpha >> 8, far_weight, across);
+}
+
+INLINE void gather_squares(const uint32_t *texels, int32_t stride, const lane_array *index, texel_pairs rows[2]) {
+    rows[0] = gather_pairs(texels, index);
+    rows[1] = gather_pairs(texels + stride, index);
+}
+
+INLINE void blend_bytes(const texture_level *level, int32_t border, ints x, ints y, ints layer_start, floats colour[4]) {
+    /* At the far edge the square moves back a texel and its weight is the whole 256, so as to stay inside. */
+    ints column = __builtin_elementwise_min(x >> 8, (ints)(level->size[0] - 2 + border));
+    ints row = __builtin_elementwise_min(y >> 8, (ints)(level->size[1] - 2 + border));
+    lane_array index = {layer_start + row * level->stride + column};
+    SPILL(index);
+    texel_pairs rows[2];
+    gather_squares(level->texels, level->stride, &index, rows);
+    blend_squares(rows, as_words(x) - (as_words(column) << 8), as_words(y) - (as_words(row) << 8), colour);
 }
 
 /* Moves `colour` towards `other` by weight / 256. */
@@ -167,6 +142,13 @@ INLINE void blend_float_row(const void *texels, ints index, ints weight, floats 
     blend_towards(colour, right, weight);
 }
 
+INLINE void blend_floats(const void *texels, int32_t stride, ints index, ints right, ints down, floats colour[4]) {
+    floats far[4];
+    blend_float_row(texels, index, right, colour);
+    blend_float_row(texels, index + ((down != 0) & stride), right, far);
+    blend_towards(colour, far, down);
+}
+
 INLINE void filter_level(const texture_level *level, bool is_float, int32_t border, floats u, floats v,
                          ints layer_start, floats colour[4]) {
     ints x = fixed_position(u, level->size[0], border);
@@ -175,10 +157,7 @@ INLINE void filter_level(const texture_level *level, bool is_float, int32_t bord
     if (!any(((x | y) & 255) != 0)) {
         read_texels(level->texels, is_float, index, colour);
     } else if (is_float) {
-        floats far[4];
-        blend_float_row(level->texels, index, x & 255, colour);
-        blend_float_row(level->texels, index + (((y & 255) != 0) & level->stride), x & 255, far);
-        blend_towards(colour, far, y & 255);
+        blend_floats(level->texels, level->stride, index, x & 255, y & 255, colour);
     } else {
         blend_bytes(level, border, x, y, layer_start, colour);
     }

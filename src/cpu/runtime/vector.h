@@ -39,10 +39,6 @@ typedef uint32_t quad VECTOR_OF(4);
 #define INFINITE __builtin_inff()
 #define SIGN_BIT 0x80000000U
 
-/* Adding this to a float below 2^22 rounds it to a whole number, and leaves that number in the low bits. */
-#define ROUNDER 12582912.0F
-#define ROUNDER_BITS 0x4b400000U
-
 INLINE words bits_of(floats x) {
     return __builtin_bit_cast(words, x);
 }
@@ -99,7 +95,7 @@ INLINE uint32_t lanes_of(ints mask) {
 }
 
 INLINE bool any(ints mask) {
-    return __builtin_reduce_or(mask) < 0;
+    return lanes_of(mask) != 0;
 }
 
 #define LANE_NUMBERS(first) (first), (first) + 1, (first) + 2, (first) + 3
