@@ -158,7 +158,7 @@ class Videos(MediaCase):
         cases += [("smpte170m", "pc", "64x36", True), ("bt709", "tv", "1280x720", False)]
         cases += [("smpte170m", "tv", "64x36", False)]
         for matrix, levels, size, tagged in cases:
-            for pixels in "yuv420p", "yuv422p10le":
+            for pixels in "yuv420p", "yuv420p10le", "yuv422p10le":
                 with self.subTest(f"{matrix} {levels} {size} {pixels}"):
                     convert = f"scale=out_color_matrix={matrix}:out_range={levels}:flags={EXACT},format={pixels}"
                     tags = f"-colorspace {matrix if tagged else 'unknown'} -color_range {levels}"
@@ -179,6 +179,14 @@ class Videos(MediaCase):
                 self.assert_near(grey, (105, 105, 105, 255), 10)
                 self.assert_near(white, (228, 228, 228, 255), 10)
                 self.assert_near(peak, WHITE, 3)
+
+    def test_hdr_colours_agree_with_zimg(self) -> None:
+        for transfer in "smpte2084", "arib-std-b67":
+            encode = "zscale=tin=iec61966-2-1:pin=bt709:t=linear,format=gbrpf32le,"
+            encode += f"zscale=t={transfer}:p=bt2020:m=bt2020nc:r=tv:npl=203"
+            source = f"color=0x2880a0:s=16x16,format=gbrp,{encode}:agamma=0,format=yuv420p10le"
+            video = self.make("hdr.mkv", source, options="-frames:v 2 -c:v ffv1")
+            self.assert_near(self.seen(video).pixel(8, 8), (40, 128, 160, 255), 3)
 
     def test_wide_gamut_video_becomes_srgb(self) -> None:
         source = f"color=0xbb693e:s=32x32,format=rgb24,scale=out_color_matrix=bt709:flags={EXACT},format=yuv420p"

@@ -26,6 +26,7 @@ codecs_module = {
     'codecs/converter.c',
     'codecs/decoder.c',
     'codecs/demuxer.c',
+    'codecs/gamut.c',
     'codecs/geometry.c',
     'codecs/gif.c',
     'codecs/module.c',

@@ -44,6 +44,12 @@ bool nacre_image_allocate(nacre_image *image, nacre_error *error) {
     return image->pixels || fail_memory(error);
 }
 
+/* Divides by 257, with exact rounding. */
+VECTORISED static void narrow(const uint16_t *levels, int count, uint8_t *restrict bytes) {
+    for (int index = 0; index < count; index++)
+        bytes[index] = (uint8_t)((levels[index] * 255U + 32895) >> 16);
+}
+
 bool nacre_image_copy(const nacre_image *from, const nacre_image *to, nacre_error *error) {
     if (from->width != to->width || from->height != to->height)
         return fail(error, NACRE_ERROR_ARGUMENT, "cannot copy an image of %dx%d into one of %dx%d", from->width,
@@ -53,6 +59,8 @@ bool nacre_image_copy(const nacre_image *from, const nacre_image *to, nacre_erro
         void *row = image_row(to, y);
         if (from->format == to->format)
             memmove(row, source, to->width * nacre_format_size(to->format));
+        else if (from->format == NACRE_RGBA16 && to->format == NACRE_RGBA8)
+            narrow(source, 4 * to->width, row);
         else
             for (int x = 0; x < to->width; x++)
                 store(to, row, x, load(from, source, x));

@@ -11,21 +11,16 @@
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 
+static const char EXACT_SCALING[] = "bicubic+accurate_rnd+full_chroma_int+full_chroma_inp";
+
 /* ---- What a frame is ---- */
 
 static bool has_flag(const AVFrame *frame, uint64_t flags) {
     return av_pix_fmt_desc_get(frame->format)->flags & flags;
 }
 
-static bool is_hdr(const AVFrame *frame) {
-    return frame->color_trc == AVCOL_TRC_SMPTE2084 || frame->color_trc == AVCOL_TRC_ARIB_STD_B67;
-}
-
-/* The primaries of standard-definition video are too near to sRGB's for any player to convert them. */
-static bool is_wide_gamut(const AVFrame *frame) {
-    return (frame->color_primaries == AVCOL_PRI_BT2020 || frame->color_primaries == AVCOL_PRI_SMPTE431 ||
-            frame->color_primaries == AVCOL_PRI_SMPTE432) &&
-           !av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
+static bool has_alpha(const AVFrame *frame) {
+    return has_flag(frame, AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL);
 }
 
 static bool is_full_range(const AVFrame *frame) {
@@ -46,8 +41,11 @@ static enum AVColorSpace matrix_of(const converter *convert, const AVFrame *fram
     }
 }
 
+/* What planes_read_yuv420() takes. */
 static bool is_plain_video(const converter *convert, const AVFrame *frame) {
-    return convert->is_video && convert->canvas.format == NACRE_RGBA8 && !is_hdr(frame) && !is_wide_gamut(frame) &&
+    if (convert->working.format == NACRE_RGBA16)
+        return convert->is_video && frame->format == AV_PIX_FMT_YUV420P10;
+    return convert->is_video && convert->working.format == NACRE_RGBA8 &&
            (frame->format == AV_PIX_FMT_YUV420P || frame->format == AV_PIX_FMT_YUVJ420P);
 }
 
@@ -55,11 +53,16 @@ static bool is_resized(const layout *plan) {
     return plan->kept.width != plan->scaled.width || plan->kept.height != plan->scaled.height;
 }
 
-static nacre_format choose_format(const converter *convert, const AVFrame *frame, const layout *plan) {
-    if (convert->view.rgba8 || is_hdr(frame) || av_pix_fmt_desc_get(frame->format)->comp[0].depth <= 8)
-        return NACRE_RGBA8;
-    bool floats = frame->format == AV_PIX_FMT_GBRPF32 || frame->format == AV_PIX_FMT_GBRAPF32;
-    return floats && !is_resized(plan) ? NACRE_RGBA32F : NACRE_RGBA16;
+static nacre_format choose_working_format(const AVFrame *frame, const layout *plan) {
+    if ((frame->format == AV_PIX_FMT_GBRPF32 || frame->format == AV_PIX_FMT_GBRAPF32) && !is_resized(plan))
+        return NACRE_RGBA32F;
+    return av_pix_fmt_desc_get(frame->format)->comp[0].depth > 8 || gamut_is_needed(frame) ? NACRE_RGBA16 : NACRE_RGBA8;
+}
+
+/* Tone mapping leaves no more than 8 bits' worth, and they are quicker to sample. */
+static nacre_format choose_canvas_format(const converter *convert, const AVFrame *frame) {
+    bool shallow = gamut_is_hdr(frame) || av_pix_fmt_desc_get(frame->format)->comp[0].depth <= 8;
+    return convert->view.rgba8 || shallow ? NACRE_RGBA8 : convert->working.format;
 }
 
 /* ---- The filters ---- */
@@ -73,46 +76,26 @@ static void add_scale(AVBPrint *chain, const converter *convert, const AVFrame *
     if (is_plain_video(convert, frame))
         av_bprintf(chain, ":out_color_matrix=%s:out_range=%s:flags=bicubic", name, range);
     else
-        av_bprintf(chain, ":flags=bicubic+accurate_rnd+full_chroma_int+full_chroma_inp");
+        av_bprintf(chain, ":flags=%s", EXACT_SCALING);
     av_bprintf(chain, ",format=%s", pixels);
 }
 
-/* Diffuse white is 203 nits (BT.2408), and the highlights up to 1000 nits roll off above the middle tones. */
-static void add_colour(AVBPrint *chain, const AVFrame *frame) {
-    int primaries = frame->color_primaries == AVCOL_PRI_UNSPECIFIED ? AVCOL_PRI_BT2020 : frame->color_primaries;
-    av_bprintf(chain, ",zscale=min=gbr:m=gbr:rin=full:r=full:pin=%d:p=bt709", primaries);
-    if (is_hdr(frame))
-        av_bprintf(chain,
-                   ":tin=%d:t=linear:npl=203,format=gbrpf32,tonemap=mobius:param=0.5:desat=0:peak=4.93,"
-                   "zscale=tin=linear:t=iec61966-2-1,format=gbrp",
-                   frame->color_trc);
-    else
-        av_bprintf(chain, ":tin=iec61966-2-1:t=iec61966-2-1");
-}
-
 static void add_conversion(AVBPrint *chain, const converter *convert, const AVFrame *frame, const layout *plan) {
-    const char *pixels = convert->canvas.format == NACRE_RGBA8 ? "rgba" : "rgba64";
-    bool alpha = has_flag(frame, AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL);
-    bool recolour = is_hdr(frame) || is_wide_gamut(frame);
+    const char *pixels = convert->working.format == NACRE_RGBA8 ? "rgba" : "rgba64";
     if (is_plain_video(convert, frame)) {
         if (is_resized(plan))
             add_scale(chain, convert, frame, plan->scaled, av_get_pix_fmt_name(frame->format));
-    } else if (convert->canvas.format == NACRE_RGBA32F) {
+    } else if (convert->working.format == NACRE_RGBA32F) {
         av_bprintf(chain, ",format=gbrpf32|gbrapf32");
-    } else if (alpha && is_resized(plan)) {
+    } else if (has_alpha(frame) && is_resized(plan)) {
         /* Hidden colours must not seep into visible ones. */
         add_scale(chain, convert, frame, plan->kept, "gbrap16");
-        av_bprintf(chain,
-                   ",premultiply=inplace=1,scale=%d:%d:flags=bilinear+accurate_rnd,format=gbrap16,"
-                   "unpremultiply=inplace=1",
+        av_bprintf(chain, ",premultiply=inplace=1,scale=%d:%d:flags=bilinear+accurate_rnd,format=gbrap16",
                    plan->scaled.width, plan->scaled.height);
+        av_bprintf(chain, ",unpremultiply=inplace=1,scale=flags=%s,format=%s", EXACT_SCALING, pixels);
     } else {
-        add_scale(chain, convert, frame, plan->scaled, !recolour ? pixels : alpha ? "gbrap16" : "gbrp16");
+        add_scale(chain, convert, frame, plan->scaled, pixels);
     }
-    if (recolour && convert->canvas.format != NACRE_RGBA32F)
-        add_colour(chain, frame);
-    if (!is_plain_video(convert, frame) && convert->canvas.format != NACRE_RGBA32F)
-        av_bprintf(chain, ",scale=flags=accurate_rnd+full_chroma_int+full_chroma_inp,format=%s", pixels);
 }
 
 /* Each filter starts with its comma. */
@@ -160,10 +143,16 @@ static int prepare(converter *convert, const AVFrame *frame) {
     convert->sample->height = frame->height;
     convert->sample->format = frame->format;
     layout plan = geometry_layout(convert->seen, frame, &convert->view);
+    extent inner = convert->seen.turn.transpose ? (extent){plan.scaled.height, plan.scaled.width} : plan.scaled;
+    convert->working =
+        (nacre_image){.width = inner.width, .height = inner.height, .format = choose_working_format(frame, &plan)};
     if (!convert->canvas.width)
         convert->canvas = (nacre_image){
-            .width = plan.canvas.width, .height = plan.canvas.height, .format = choose_format(convert, frame, &plan)};
-    convert->profile = profile_open(frame, convert->canvas.format);
+            .width = plan.canvas.width, .height = plan.canvas.height, .format = choose_canvas_format(convert, frame)};
+    convert->profile = profile_open(frame, convert->working.format);
+    if ((convert->working.format != convert->canvas.format && !nacre_image_allocate(&convert->working, NULL)) ||
+        (convert->working.format == NACRE_RGBA16 && gamut_is_needed(frame) && !(convert->mapping = gamut_open(frame))))
+        return AVERROR(ENOMEM);
     AVBPrint chain;
     av_bprint_init(&chain, 0, AV_BPRINT_SIZE_AUTOMATIC);
     describe_filters(&chain, convert, frame, &plan);
@@ -176,29 +165,40 @@ void converter_close(converter *convert) {
     avfilter_graph_free(&convert->graph);
     if (convert->profile)
         cmsDeleteTransform(convert->profile);
+    free(convert->mapping);
+    free(convert->working.pixels);
     convert->profile = NULL;
+    convert->mapping = NULL;
+    convert->working.pixels = NULL;
 }
 
 /* ---- Images ---- */
 
-/* The bars of a contained picture are never written, and stay as they were allocated. */
-static void draw(const converter *convert, const AVFrame *original, const AVFrame *frame, const nacre_image *image) {
-    nacre_image inner = *image;
-    inner.width = FFMIN(frame->width, image->width);
-    inner.height = FFMIN(frame->height, image->height);
-    inner.stride = image_stride(image);
-    inner.pixels = image_row(image, (image->height - inner.height) / 2) +
-                   (image->width - inner.width) / 2 * nacre_format_size(image->format);
+static void draw_colours(const converter *convert, const AVFrame *original, const AVFrame *frame,
+                         const nacre_image *image) {
     if (is_plain_video(convert, original))
-        planes_read_yuv420(frame, matrix_of(convert, original), is_full_range(original), &inner);
+        planes_read_yuv420(frame, matrix_of(convert, original), is_full_range(original), image);
     else if (image->format == NACRE_RGBA32F)
-        planes_read_float(frame, &inner);
+        planes_read_float(frame, image);
     else
-        av_image_copy_plane(inner.pixels, (int)inner.stride, frame->data[0], frame->linesize[0],
-                            inner.width * (int)nacre_format_size(image->format), inner.height);
+        av_image_copy_plane(image->pixels, (int)image_stride(image), frame->data[0], frame->linesize[0],
+                            image->width * (int)nacre_format_size(image->format), image->height);
     if (convert->profile)
-        profile_apply(convert->profile, &inner);
-    if (has_flag(original, AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL))
+        profile_apply(convert->profile, image);
+    if (convert->mapping)
+        gamut_apply(convert->mapping, image);
+}
+
+/* The bars of a contained picture are never written, and stay as they were allocated. */
+static void draw(const converter *convert, const AVFrame *original, const AVFrame *frame, const nacre_image *canvas) {
+    const nacre_image *working = &convert->working;
+    nacre_image inner = {.width = working->width, .height = working->height, image_stride(canvas), canvas->format};
+    inner.pixels = image_row(canvas, (canvas->height - inner.height) / 2) +
+                   (canvas->width - inner.width) / 2 * nacre_format_size(canvas->format);
+    draw_colours(convert, original, frame, working->pixels ? working : &inner);
+    if (working->pixels)
+        nacre_image_copy(working, &inner, NULL);
+    if (has_alpha(original))
         pixels_bleed(&inner);
 }
 

@@ -2,6 +2,7 @@
 #ifndef NACRE_MEDIA_CODECS_CONVERTER_H
 #define NACRE_MEDIA_CODECS_CONVERTER_H
 
+#include "media/codecs/gamut.h"
 #include "media/codecs/geometry.h"
 #include "media/codecs/profile.h"
 
@@ -20,7 +21,9 @@ typedef struct converter {
     AVFrame *sample, *filtered;
     AVFilterGraph *graph; /* NULL where there is nothing for it to do */
     AVFilterContext *entrance, *exit;
+    nacre_image working; /* has pixels only where its format is not the canvas's */
     cmsHTRANSFORM profile;
+    gamut *mapping;
 } converter;
 
 /* Allocates the image's pixels if it has none. */

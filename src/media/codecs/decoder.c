@@ -50,7 +50,11 @@ static read_result explain(const decoder *coder, int code, nacre_error *error) {
     else if (code == AVERROR_PATCHWELCOME)
         error_set(error, NACRE_ERROR_INPUT, "cannot read %s: FFmpeg does not decode this kind of %s", source->name,
                   avcodec_get_name(coder->codec->codec_id));
-    else if (coder->has_begun)
+    else if (coder->codec->codec_id == AV_CODEC_ID_WEBP)
+        error_set(error, NACRE_ERROR_INPUT,
+                  "cannot read %s: it is cut short, damaged, or an animated WebP, which FFmpeg does not decode",
+                  source->name);
+    else if (coder->has_begun || coder->codec->width)
         error_set(error, NACRE_ERROR_INPUT, "cannot read %s: it is cut short or damaged", source->name);
     else
         error_set(error, NACRE_ERROR_INPUT, "cannot read %s: it is cut short, damaged, or over %d pixels on a side",

@@ -66,6 +66,18 @@ void muxer_close(muxer *mux) {
     av_packet_free(&mux->packet);
 }
 
+const int *encoder_formats(const AVCodec *kind) {
+    bool video = kind->type == AVMEDIA_TYPE_VIDEO;
+#if LIBAVCODEC_VERSION_INT < AV_VERSION_INT(61, 13, 100)
+    return video ? (const int *)kind->pix_fmts : (const int *)kind->sample_fmts;
+#else
+    const void *formats = NULL;
+    enum AVCodecConfig list = video ? AV_CODEC_CONFIG_PIX_FORMAT : AV_CODEC_CONFIG_SAMPLE_FORMAT;
+    avcodec_get_supported_config(NULL, kind, list, 0, &formats, NULL);
+    return formats;
+#endif
+}
+
 bool muxer_add(muxer *mux, AVCodecContext *codec, nacre_error *error) {
     if (mux->container && mux->container->oformat->flags & AVFMT_GLOBALHEADER)
         codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;

@@ -19,6 +19,9 @@ typedef struct muxer {
 bool muxer_open(muxer *mux, const file_format *format, output *out, nacre_error *error);
 void muxer_close(muxer *mux);
 
+/* An encoder's list of pixel formats or of sample formats, which ends with -1; NULL if it takes any. */
+const int *encoder_formats(const AVCodec *kind);
+
 /* Opens an encoder that has its settings, and gives it the next stream. */
 bool muxer_add(muxer *mux, AVCodecContext *codec, nacre_error *error);
 

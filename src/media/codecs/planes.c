@@ -7,7 +7,8 @@
 #include <libavutil/csp.h>
 #include <math.h>
 
-enum { FRACTION = 14, HALF = 1 << (FRACTION - 1) };
+/* The most that leaves a 16-bit result, and its overshoot, within an int. */
+enum { FRACTION = 13, HALF = 1 << (FRACTION - 1) };
 #define FIXED(value) ((int)lround((value) * (1 << FRACTION)))
 
 static uint8_t *plane_row(const AVFrame *frame, int plane, int y) {
@@ -21,45 +22,72 @@ enum AVColorSpace planes_guess_matrix(int width, int height) {
 /* ---- YUV to RGB ---- */
 
 typedef struct to_rgb {
-    int black, luma, red_v, green_u, green_v, blue_u;
+    int black, neutral, luma, red_v, green_u, green_v, blue_u;
 } to_rgb;
 
-static inline uint32_t to_byte(int fixed) {
-    return (uint32_t)MIN_OF(MAX_OF(fixed >> FRACTION, 0), UINT8_MAX);
+static inline uint32_t to_level(int fixed, int highest) {
+    return (uint32_t)MIN_OF(MAX_OF(fixed >> FRACTION, 0), highest);
 }
 
-static inline uint32_t rgba_of(to_rgb weights, int y, int u, int v) {
-    int grey = (y - weights.black) * weights.luma + HALF;
-    return to_byte(grey + (v - 128) * weights.red_v) |
-           to_byte(grey - ((u - 128) * weights.green_u + (v - 128) * weights.green_v)) << 8 |
-           to_byte(grey + (u - 128) * weights.blue_u) << 16 | 0xff000000;
+/* 8 bits give one word of RGBA8, and 10 bits two words of RGBA16. */
+static inline void read_pixel(to_rgb weights, bool deep, int y, int u, int v, uint32_t *pixel) {
+    int grey = (y - weights.black) * weights.luma + HALF, highest = deep ? UINT16_MAX : UINT8_MAX;
+    u -= weights.neutral;
+    v -= weights.neutral;
+    uint32_t red = to_level(grey + v * weights.red_v, highest);
+    uint32_t green = to_level(grey - (u * weights.green_u + v * weights.green_v), highest);
+    uint32_t blue = to_level(grey + u * weights.blue_u, highest);
+    if (deep) {
+        pixel[0] = red | green << 16;
+        pixel[1] = blue | 0xffff0000;
+    } else {
+        pixel[0] = red | green << 8 | blue << 16 | 0xff000000;
+    }
 }
 
-VECTORISED static void read_row(to_rgb weights, const uint8_t *y, const uint8_t *u, const uint8_t *v, ptrdiff_t width,
-                                uint32_t *restrict row) {
+static inline int sample_at(const void *row, bool deep, ptrdiff_t x) {
+    return deep ? ((const uint16_t *)row)[x] & 1023 : ((const uint8_t *)row)[x];
+}
+
+static inline void read_row(to_rgb weights, bool deep, const void *luma, const void *blue, const void *red,
+                            ptrdiff_t width, uint32_t *restrict row) {
     for (ptrdiff_t x = 0; x < width / 2; x++) {
-        row[2 * x] = rgba_of(weights, y[2 * x], u[x], v[x]);
-        row[2 * x + 1] = rgba_of(weights, y[2 * x + 1], u[x], v[x]);
+        int u = sample_at(blue, deep, x), v = sample_at(red, deep, x);
+        read_pixel(weights, deep, sample_at(luma, deep, 2 * x), u, v, row + 2 * x * (1 + deep));
+        read_pixel(weights, deep, sample_at(luma, deep, 2 * x + 1), u, v, row + (2 * x + 1) * (1 + deep));
     }
     if (width % 2)
-        row[width - 1] = rgba_of(weights, y[width - 1], u[width / 2], v[width / 2]);
+        read_pixel(weights, deep, sample_at(luma, deep, width - 1), sample_at(blue, deep, width / 2),
+                   sample_at(red, deep, width / 2), row + (width - 1) * (1 + deep));
 }
 
-void planes_read_yuv420(const AVFrame *frame, enum AVColorSpace matrix, bool full_range, const nacre_image *rgba8) {
-    const AVLumaCoefficients *luma = av_csp_luma_coeffs_from_avcsp(matrix);
-    double red = av_q2d(luma->cr), green = av_q2d(luma->cg), blue = av_q2d(luma->cb);
-    double chroma = full_range ? 2 : 2 * 255.0 / 224;
+VECTORISED static void read_either_row(to_rgb weights, bool deep, const void *luma, const void *blue, const void *red,
+                                       int width, uint32_t *restrict row) {
+    if (deep)
+        read_row(weights, true, luma, blue, red, width, row);
+    else
+        read_row(weights, false, luma, blue, red, width, row);
+}
+
+void planes_read_yuv420(const AVFrame *frame, enum AVColorSpace matrix, bool full_range, const nacre_image *image) {
+    const AVLumaCoefficients *shares = av_csp_luma_coeffs_from_avcsp(matrix);
+    double red = av_q2d(shares->cr), green = av_q2d(shares->cg), blue = av_q2d(shares->cb);
+    bool deep = image->format == NACRE_RGBA16;
+    int unit = deep ? 4 : 1;
+    double highest = deep ? UINT16_MAX : UINT8_MAX;
+    double chroma = 2 * highest / (full_range ? 256 * unit - 1 : 224 * unit);
     to_rgb weights = {
-        .black = full_range ? 0 : 16,
-        .luma = FIXED(full_range ? 1 : 255.0 / 219),
+        .black = full_range ? 0 : 16 * unit,
+        .neutral = 128 * unit,
+        .luma = FIXED(highest / (full_range ? 256 * unit - 1 : 219 * unit)),
         .red_v = FIXED(chroma * (1 - red)),
         .green_u = FIXED(chroma * (1 - blue) * blue / green),
         .green_v = FIXED(chroma * (1 - red) * red / green),
         .blue_u = FIXED(chroma * (1 - blue)),
     };
-    for (int y = 0; y < rgba8->height; y++)
-        read_row(weights, plane_row(frame, 0, y), plane_row(frame, 1, y / 2), plane_row(frame, 2, y / 2), rgba8->width,
-                 (uint32_t *)image_row(rgba8, y));
+    for (int y = 0; y < image->height; y++)
+        read_either_row(weights, deep, plane_row(frame, 0, y), plane_row(frame, 1, y / 2), plane_row(frame, 2, y / 2),
+                        image->width, (uint32_t *)image_row(image, y));
 }
 
 /* ---- RGB to YUV ---- */

@@ -1,4 +1,4 @@
-/* Between images and FFmpeg's planar frames, where swscale will not do. It clamps floats; and on 8-bit 4:2:0, which
+/* Between images and FFmpeg's planar frames, where swscale will not do. It clamps floats; and on 4:2:0, which
  * nearly all video is, its accurate paths cost as much as the encoder and its fast one is off by up to 3 levels. */
 #ifndef NACRE_MEDIA_CODECS_PLANES_H
 #define NACRE_MEDIA_CODECS_PLANES_H
@@ -9,8 +9,9 @@
 /* What players take untagged video of this size to be. */
 enum AVColorSpace planes_guess_matrix(int width, int height);
 
-/* Each chroma sample serves its four pixels as it is, and on the way back is their mean, so a round trip is sharp. */
-void planes_read_yuv420(const AVFrame *frame, enum AVColorSpace matrix, bool full_range, const nacre_image *rgba8);
+/* From 8 bits to RGBA8, or from 10 to RGBA16. Each chroma sample serves its four pixels as it is, and on the way back
+ * is their mean, so a round trip is sharp. */
+void planes_read_yuv420(const AVFrame *frame, enum AVColorSpace matrix, bool full_range, const nacre_image *image);
 
 /* To limited-range BT.709, with alpha if the frame has it. A frame one pixel larger repeats the image's edge. */
 void planes_write_yuv420(const nacre_image *rgba8, AVFrame *frame);

@@ -26,7 +26,7 @@ bool sound_encoder_open(sound_encoder *sound, muxer *mux, const char *codec_name
     if (!(sound->codec = avcodec_alloc_context3(kind)) || !(sound->frame = av_frame_alloc()))
         return fail_memory(error);
     AVCodecContext *codec = sound->codec;
-    codec->sample_fmt = kind->sample_fmts[0];
+    codec->sample_fmt = encoder_formats(kind)[0];
     codec->sample_rate = NACRE_SOUND_RATE;
     codec->time_base = (AVRational){1, NACRE_SOUND_RATE};
     codec->ch_layout = (AVChannelLayout)AV_CHANNEL_LAYOUT_STEREO;

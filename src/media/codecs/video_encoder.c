@@ -182,8 +182,8 @@ static bool set_up_codec(video_encoder *video, const file_format *format, const 
     AVCodecContext *codec = video->codec;
     codec->thread_count = 0;
     codec->pix_fmt = av_get_pix_fmt(options->depth == 16 && format->deep_pixels ? format->deep_pixels : format->pixels);
-    if (options->codec && kind->pix_fmts && strcmp(kind->name, format->codec) != 0)
-        codec->pix_fmt = avcodec_find_best_pix_fmt_of_list(kind->pix_fmts, AV_PIX_FMT_YUV420P, 0, NULL);
+    if (encoder_formats(kind) && strcmp(kind->name, format->codec) != 0)
+        codec->pix_fmt = avcodec_find_best_pix_fmt_of_list(encoder_formats(kind), AV_PIX_FMT_YUV420P, 0, NULL);
     set_defaults(codec, format, options->quality);
     for (const char *const *option = options->codec_options; option && *option; option++)
         if (!set_option(video, *option, error))
