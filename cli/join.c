@@ -71,7 +71,8 @@ static bool survey_clips(montage *cut, nacre_error *error) {
 
 static int64_t length_of(const montage *cut, const clip *entry) {
     double hold = cut->given->hold.given ? cut->given->hold.value : USUAL_HOLD;
-    return frames_in(cut->transition.rate, entry->info.moving ? entry->info.duration : hold);
+    nacre_rate rate = cut->transition.rate;
+    return entry->info.moving ? llrint(fmax(1, entry->info.duration * frames_a_second(rate))) : frames_in(rate, hold);
 }
 
 /* A clip's two transitions must not meet. The usual overlap shrinks to fit; one that was asked for does not. */
@@ -198,7 +199,7 @@ static bool record_frames(montage *cut, nacre_error *error) {
             !recording_submit(take, error))
             return false;
     }
-    return true;
+    return recording_finish(take, error);
 }
 
 static bool check_options(const montage *cut, nacre_error *error) {
@@ -219,7 +220,7 @@ bool run_join(const options *given, nacre_error *error) {
                 survey_clips(&cut, error) && place_clips(&cut, error) && set_up_transition(&cut, error) &&
                 recording_open(&cut.take, &cut.transition, cut.clips[cut.count - 1].end, &given->operands,
                                cut.has_voice, error) &&
-                record_frames(&cut, error) && recording_finish(&cut.take, error);
+                (given->dry_run ? recording_describe(&cut.take, error) : record_frames(&cut, error));
     recording_close(&cut.take);
     scene_close(&cut.transition);
     for (size_t index = 0; index < cut.count; index++)

@@ -20,7 +20,7 @@ static const command commands[] = {
      "  nacre render shatter -i photo.jpg --preset hide -o hide.mp4\n"
      "  nacre render warp --set complex=true -d 4 --loop -o warp.gif\n"
      "  nacre render my.frag -d 2 -o frame%04d.png\n"},
-    {"join", JOIN, run_join, 2, SIZE_MAX, "CLIP CLIP... -o OUT [options]", "Join pictures and videos with transitions",
+    {"join", JOIN, run_join, 1, SIZE_MAX, "CLIP CLIP... -o OUT [options]", "Join pictures and videos with transitions",
      "  nacre join a.mp4 b.mov --overlap 0.5 -o both.mp4\n"
      "  nacre join *.jpg --transition shatter --audio song.mp3 -s 1920x1080 -o slides.mp4\n"},
     {"play", PLAY, run_play, 1, 1, "EFFECT [options]", "Show an effect live in a window, where H lists the keys",

@@ -90,6 +90,7 @@ static const option table[] = {
 
     {.help = "Messages"},
     {"--json", 0, NULL, parse_flag, FIELD(json), LIST | INFO | BENCH, "print JSON"},
+    {"--dry-run", 0, NULL, parse_flag, FIELD(dry_run), WRITING, "check the job and describe it in JSON; draw nothing"},
     {"--quiet", 'q', NULL, parse_flag, FIELD(quiet), WRITING | EXPORT, "no progress and no closing line"},
     {"--help", 'h', NULL, parse_flag, FIELD(help), LOADING | LIST, "show this"},
 };

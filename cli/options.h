@@ -18,7 +18,7 @@ typedef enum command_bit {
 typedef struct options {
     char *const *command_line; /* the whole of argv */
     text_list operands;
-    bool help, quiet, json;
+    bool help, quiet, json, dry_run;
 
     text_list include_dirs, defines;
     const char *dialect;

@@ -69,6 +69,19 @@ bool recording_open(recording *take, const scene *stage, int64_t count, const te
     return (take->writer = nacre_writer_open(given->output, &writing, error));
 }
 
+bool recording_describe(const recording *take, nacre_error *error) {
+    const scene *stage = take->stage;
+    json_t *files = json_array();
+    for (size_t index = 0; index < stage->info->file_count; index++)
+        json_array_append_new(files, json_string(stage->info->files[index]));
+    json_t *count = take->frames.end == INT64_MAX ? json_null() : json_integer(take->frames.end - take->frames.first);
+    return print_json(json_pack("{s:o, s:o, s:i, s:i, s:b, s:o}", "frames", count, "fps",
+                                json_sprintf("%d/%d", stage->rate.numerator, stage->rate.denominator), "width",
+                                stage->size.width, "height", stage->size.height, "feedback", stage->info->feedback,
+                                "files", files),
+                      error);
+}
+
 /* ---- Progress ---- */
 
 static void show_progress(recording *take) {

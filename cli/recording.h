@@ -24,6 +24,9 @@ bool recording_plan(recording *take, const options *given, nacre_error *error);
 bool recording_open(recording *take, const scene *stage, int64_t count, const text_list *clips, bool has_voice,
                     nacre_error *error);
 
+/* What --dry-run prints. */
+bool recording_describe(const recording *take, nacre_error *error);
+
 /* Adds a reader's sound from sample `first` on to this frame's, with a gain that moves evenly between two values. */
 bool recording_mix(recording *take, nacre_reader *reader, int64_t first, double gain_from, double gain_to,
                    nacre_error *error);

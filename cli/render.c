@@ -27,6 +27,8 @@ static bool mix_sound(const scene *stage, recording *take, nacre_error *error) {
 
 static bool record_frames(scene *stage, recording *take, nacre_error *error) {
     bool until_input_ends = isinf(scene_duration(stage));
+    if (!replay_history(stage, take->next, error))
+        return false;
     while (take->next < take->frames.end) {
         nacre_frame frame = scene_frame(stage, take->next);
         if (!feeds_give(&stage->files, stage->renderer, frame.time, stage->rate, error))
@@ -38,7 +40,7 @@ static bool record_frames(scene *stage, recording *take, nacre_error *error) {
             !recording_submit(take, error))
             return false;
     }
-    return true;
+    return recording_finish(take, error);
 }
 
 static bool count_frames(const scene *stage, int64_t *count, nacre_error *error) {
@@ -57,8 +59,7 @@ bool run_render(const options *given, nacre_error *error) {
                 scene_set_values(&stage, error) && scene_create_renderer(&stage, false, error) &&
                 count_frames(&stage, &count, error) &&
                 recording_open(&take, &stage, count, NULL, stage.files.voice, error) &&
-                replay_history(&stage, take.next, error) && record_frames(&stage, &take, error) &&
-                recording_finish(&take, error);
+                (given->dry_run ? recording_describe(&take, error) : record_frames(&stage, &take, error));
     recording_close(&take);
     scene_close(&stage);
     return done;

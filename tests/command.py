@@ -76,6 +76,13 @@ class Usage(support.TestCase):
         self.assertEqual(([entry["name"] for entry in info["inputs"]], info["presets"]), (["image"], ["hide", "show"]))
         self.assertRegex(nacre("info", "shatter").stdout, r"(?s)amp +float +0\.006 .*image .*hide")
 
+    def test_a_dry_run_describes_the_job_and_writes_nothing(self) -> None:
+        job = ("render", COUNTER, "-r", 29.97, "-d", 2, "--dry-run")
+        expected = dict(frames=60, fps="30000/1001", width=1280, height=720, feedback=False, files=[str(COUNTER)])
+        self.assertEqual(json.loads(nacre(*job, "-o", self.folder / "a.mp4").stdout), expected)
+        self.assert_refused(1, "No such file", *job, "-o", self.folder / "missing" / "a.mp4")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
     def test_bench(self) -> None:
         figures = json.loads(nacre("bench", COUNTER, "-s", "64x48", "--frames", "0:8", "--json").stdout)
         self.assertEqual((figures["width"], figures["height"], figures["frames"]), (64, 48, 7))

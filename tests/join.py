@@ -4,8 +4,8 @@ import unittest
 from pathlib import Path
 
 import support
-from footage import (BLUE, GREEN, RED, SHADERS, MediaCase, click_track, clicks, decode, frame_count, loudness, painted,
-                     sound_of, streams, tone)
+from footage import (BLUE, COUNTER, GREEN, RED, SHADERS, MediaCase, click_track, clicks, decode, frame_count, loudness,
+                     painted, sound_of, streams, tone)
 from support import Argument
 
 PROGRESS = ("--transition", SHADERS / "progress.glsl")
@@ -66,6 +66,15 @@ class Join(MediaCase):
         job = (self.numbered("a.mp4", 20),) * 3 + (*PROGRESS, "--overlap", 0.2)
         self.assertEqual(self.pixels(*job, "--frames", "30:40"), self.pixels(*job)[30:40])
 
+    def test_lossless_parts_are_put_together_exactly(self) -> None:
+        for rate in "30", "30000/1001", "60000/1001":
+            job = (COUNTER, "-s", "1x1", "-r", rate, "-d", 8)
+            ranges = "0:1", "1:3", "3:200", "200:"
+            parts = [self.output(f"{index}.mkv", *job, "--frames", frames) for index, frames in enumerate(ranges)]
+            whole = self.output("whole.rgba", *job).read_bytes()
+            self.assertEqual(self.join("out.rgba", *parts, "--overlap", 0).read_bytes(), whole)
+            self.assertEqual(self.join("out.rgba", parts[1]).read_bytes(), whole[4:12])
+
     def test_short_sound_does_not_drift(self) -> None:
         clip = self.numbered("a.mp4", 30, click_track(0.5, 0.991, 44100))
         for overlap in 0, 0.2:
@@ -94,7 +103,7 @@ class Join(MediaCase):
         self.assert_refused(2, "at most 0.233", "join", clip, clip, clip, "--overlap", 0.4, "-o", out)
         self.assert_refused(2, "not a transition", "join", clip, clip, "--transition", "warp", "-o", out)
         self.assert_refused(2, "would replace", "join", clip, clip, "-o", clip)
-        self.assert_refused(2, "usage", "join", clip, "-o", out)
+        self.assert_refused(2, "usage", "join", "-o", out)
         self.assert_refused(1, "missing.mp4", "join", clip, self.folder / "missing.mp4", "-o", out)
         self.assertEqual(list(self.folder.iterdir()), [clip])
 

@@ -182,10 +182,10 @@ class Videos(MediaCase):
 
     def test_hdr_colours_agree_with_zimg(self) -> None:
         for transfer in "smpte2084", "arib-std-b67":
-            encode = "zscale=tin=iec61966-2-1:pin=bt709:t=linear,format=gbrpf32le,"
-            encode += f"zscale=t={transfer}:p=bt2020:m=bt2020nc:r=tv:npl=203"
-            source = f"color=0x2880a0:s=16x16,format=gbrp,{encode}:agamma=0,format=yuv420p10le"
-            video = self.make("hdr.mkv", source, options="-frames:v 2 -c:v ffv1")
+            encode = f"zscale=tin=iec61966-2-1:pin=bt709:min=gbr:t={transfer}:p=bt2020:m=bt2020nc:r=tv:npl=203:agamma=0"
+            source = f"color=0x2880a0:s=16x16:d=0.1,format=gbrp,{encode},format=yuv420p10le"
+            tags = f"-colorspace bt2020nc -color_primaries bt2020 -color_trc {transfer} -color_range tv"
+            video = self.make("hdr.mkv", source, options=f"-c:v ffv1 {tags}")
             self.assert_near(self.seen(video).pixel(8, 8), (40, 128, 160, 255), 3)
 
     def test_wide_gamut_video_becomes_srgb(self) -> None:

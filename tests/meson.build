@@ -8,6 +8,9 @@ script_tests = [
   'dialects',
   'sources',
 ]
+if has_media and get_option('cpu').allowed()
+  script_tests += ['command', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
+endif
 python = find_program('python3')
 script_environment = {
   'NACRE_BUILD': meson.project_build_root(),

@@ -30,7 +30,7 @@ class Player(MediaCase):
             self.process = self.enterContext(running(*command, cwd=self.folder, env=environment, stderr=log))
         self.addCleanup(self.quit)
         self.window = int(eventually(lambda: self.alive() and self.desktop.do("search", "--name", r" s \| ")))
-        eventually(lambda: self.desktop.do("getwindowfocus") == str(self.window))
+        eventually(lambda: self.desktop.do("windowactivate", self.window, "getwindowfocus") == str(self.window))
 
     def alive(self) -> bool:
         self.assertIsNone(self.process.poll(), self.log.read_text())

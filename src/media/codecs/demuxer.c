@@ -181,6 +181,10 @@ void demuxer_free(demuxer *source) {
     free(source);
 }
 
+bool demuxer_is(const demuxer *source, const char *names) {
+    return av_match_list(source->container->iformat->name, names, ',');
+}
+
 bool demuxer_want(demuxer *source, track_kind track, nacre_error *error) {
     source->waiting[track] = av_fifo_alloc2(16, sizeof(AVPacket *), AV_FIFO_FLAG_AUTO_GROW);
     return source->waiting[track] || fail_memory(error);
@@ -225,16 +229,12 @@ static double stated_duration(const AVFormatContext *container) {
     return stated ? (double)container->duration / AV_TIME_BASE : 0;
 }
 
-static bool is_y4m(const demuxer *source) {
-    return av_match_name(source->container->iformat->name, "yuv4mpegpipe");
-}
-
 /* Most demuxers report a plain end when the bytes run out. */
 static bool is_cut_short(const demuxer *source) {
     const AVFormatContext *container = source->container;
     if (source->ending != AVERROR_EOF)
         return true;
-    if (is_y4m(source))
+    if (demuxer_is(source, "yuv4mpegpipe"))
         return avio_tell(source->bytes) > source->last_byte;
     const AVStream *picture = source->streams[TRACK_PICTURE];
     double last_frame = picture && picture->avg_frame_rate.num ? 1 / av_q2d(picture->avg_frame_rate) : 0;
@@ -247,7 +247,7 @@ static read_result explain_ending(const demuxer *source, nacre_error *error) {
     char reason[256];
     if (source->ending != AVERROR_EOF && source->ending != AVERROR_INVALIDDATA && source->ending != AVERROR(EIO))
         av_strerror(source->ending, reason, sizeof reason);
-    else if (!source->seekable && source->reached <= 0 && av_match_name("mp4", source->container->iformat->name))
+    else if (!source->seekable && source->reached <= 0 && demuxer_is(source, "mp4"))
         snprintf(reason, sizeof reason, "an MP4 can come through a pipe only with its index first (faststart)");
     else
         snprintf(reason, sizeof reason, "it is cut short or damaged after %.2f s", source->reached);
@@ -298,8 +298,8 @@ double demuxer_end_time(const demuxer *source, const char *path, track_kind trac
     const AVDictionaryEntry *tag = av_dict_get(stream->metadata, "DURATION", NULL, 0);
     int64_t microseconds = 0;
     /* y4m's duration is only what its size makes room for. Counting a partial frame gets the damage reported. */
-    bool ragged =
-        source->seekable && is_y4m(source) && (avio_size(source->bytes) - source->last_byte) % container->packet_size;
+    bool ragged = source->seekable && demuxer_is(source, "yuv4mpegpipe") &&
+                  (avio_size(source->bytes) - source->last_byte) % container->packet_size;
     if (stated_duration(container) > 0 && stream->duration > 0)
         return start + (double)stream->duration * unit + (ragged ? period : 0);
     if (stated_duration(container) > 0 && tag && av_parse_time(&microseconds, tag->value, 1) >= 0)

@@ -37,6 +37,9 @@ typedef struct demuxer {
 demuxer *demuxer_open(const char *path, const cancellation *cancel, nacre_error *error);
 void demuxer_free(demuxer *source);
 
+/* Whether the container is one of these, which are FFmpeg's names joined by commas. */
+bool demuxer_is(const demuxer *source, const char *names);
+
 /* A track's packets are dropped unless this is called before the first read. */
 bool demuxer_want(demuxer *source, track_kind track, nacre_error *error);
 

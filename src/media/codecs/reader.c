@@ -227,6 +227,12 @@ static double snap_to_frames(double seconds, double rate) {
     return fabs(frames / rate - seconds) < 0.002 ? frames / rate : seconds;
 }
 
+/* Even with a single frame. */
+static bool is_film(const nacre_reader *reader) {
+    return demuxer_is(reader->source, "matroska,mov,avi,nut,mpegts,yuv4mpegpipe") &&
+           !av_match_ext(reader->path, "avif,heic,heif");
+}
+
 static bool open_picture(nacre_reader *reader, nacre_error *error) {
     demuxer *source = reader->source;
     video_decoder *video = &reader->video;
@@ -236,7 +242,7 @@ static bool open_picture(nacre_reader *reader, nacre_error *error) {
         return fail(error, NACRE_ERROR_LIMIT, "%s is %dx%d, past the limit of %d pixels on a side", source->name,
                     video->frame->width, video->frame->height, LIMIT_PICTURE_SIDE);
     nacre_media_info *info = &reader->info;
-    info->moving = video->next_result != READ_END || info->has_sound;
+    info->moving = video->next_result != READ_END || info->has_sound || is_film(reader);
     reader->origin = video->start;
     reader->convert =
         (converter){.name = source->name,

@@ -1,8 +1,12 @@
 #include "media/codecs/video_decoder.h"
 
-#include <libavutil/avstring.h>
-
 enum { USUAL_RATE = 30, HIGHEST_USUAL_RATE = 60 };
+
+/* Matroska stores 60000/1001 as nanoseconds, which come back as 19001/317. */
+static AVRational snap_to_television(AVRational rate) {
+    double whole = round(av_q2d(rate) * 1.001);
+    return whole < 1000 && fabs(whole / 1.001 / av_q2d(rate) - 1) < 1e-5 ? (AVRational){(int)whole * 1000, 1001} : rate;
+}
 
 /* Where the rate varies, FFmpeg's guess is a grid that fits every frame, which may be as fine as 90,000 a second. */
 static AVRational choose_rate(const demuxer *source) {
@@ -12,14 +16,14 @@ static AVRational choose_rate(const demuxer *source) {
     if (source->is_picture)
         return (AVRational){USUAL_RATE, 1};
     if (grid.num > 0 && grid.den > 0 && (av_q2d(grid) <= HIGHEST_USUAL_RATE || av_q2d(grid) < 1.1 * mean))
-        return grid;
+        return snap_to_television(grid);
     return (AVRational){mean > 0 ? (int)av_clipd(round(mean), 1, HIGHEST_USUAL_RATE) : USUAL_RATE, 1};
 }
 
 /* A phone appends previews and gain maps to a photo, which would be taken for more frames. */
 static read_result read_next(video_decoder *video) {
     const demuxer *source = video->coder.source;
-    if (source->is_picture && source->seekable && !av_match_name(source->container->iformat->name, "mjpeg"))
+    if (source->is_picture && source->seekable && !demuxer_is(source, "mjpeg"))
         return READ_END;
     read_result result = decoder_read(&video->coder, INFINITY, video->next, &video->failure);
     bool appended = result == READ_DONE ? video->next->width != video->frame->width
@@ -56,7 +60,7 @@ bool video_decoder_open(video_decoder *video, demuxer *source, double time, nacr
         return fail_memory(error);
     const AVStream *stream = source->streams[TRACK_PICTURE];
     /* Without an index, a seek would land between key frames, or lose count of the time. */
-    if (isfinite(time) && av_match_name(source->container->iformat->name, "mov,matroska,avi,image2"))
+    if (isfinite(time) && demuxer_is(source, "mov,matroska,avi,image2"))
         av_seek_frame(source->container, stream->index, (int64_t)av_clipd(time / av_q2d(stream->time_base), 0, 1e18),
                       AVSEEK_FLAG_BACKWARD);
     if (!decoder_open(&video->coder, source, TRACK_PICTURE, error) ||
