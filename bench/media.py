@@ -12,16 +12,17 @@ from pathlib import Path
 import support
 from bench.measure import Bench, row, table
 from conformance import sets
+from footage import COPY
 from reference import Mesa
 from reference.dialects import make_job
 from reference.scene import FPS, Scene, scratch
 from support import Argument
 
-SECONDS = 4
+SECONDS = 3
 FFMPEG = ("ffmpeg", "-nostdin", "-v", "error", "-y")
 # What Nacre's defaults for an MP4 come to.
 ENCODING = "-c:v libx264 -preset veryfast -crf 18 -pix_fmt yuv420p -c:a aac -aac_coder fast -b:a 192k".split()
-SOURCES = {"bars": "testsrc2=s={}:r=30,noise=alls=6:allf=t", "fractal": "mandelbrot=s={}:r=30:maxiter=100"}
+SOURCES = {"bars": "testsrc2=s={}:r=30,noise=alls=4:allf=t", "fractal": "mandelbrot=s={}:r=30:maxiter=100"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Cost:
     processor: float
 
 
-def cost(*works: Callable[[], object], runs: int = 3) -> list[Cost]:
+def cost(*works: Callable[[], object], runs: int = 2) -> list[Cost]:
     """The best run of each, taken in turns so that they meet the same machine."""
 
     def once(work: Callable[[], object]) -> Cost:
@@ -60,26 +61,34 @@ def clip(kind: str, size: str, seconds: int = SECONDS) -> Path:
     return path
 
 
+def codecs_alone(clips: list[Path], job: list[Argument], *sound: str) -> Callable[[], object]:
+    """ffmpeg decodes the clips and encodes the frames that the job draws, since the encoder's time depends on them."""
+    support.nacre(*job, "-o", file("drawn.y4m"))
+    words: list[Argument] = [word for source in (*clips, file("drawn.y4m")) for word in ("-i", str(source))]
+    words += ["-map", f"{len(clips)}:v", *sound, *ENCODING, file("codecs.mp4")]
+    for index in range(len(clips)):
+        words += ["-map", f"{index}:v", "-f", "null", "-"]
+    return command(*FFMPEG, *words)
+
+
 def overhead(bench: Bench) -> None:
     columns = ("Whole run s", "Shading s", "ffmpeg s", "Whole / both", "Cores busy")
-    table(f"Processor time of {SECONDS} s of H.264 through an effect to an MP4", "Effect", *columns)
-    for kind, size in ("bars", "1280x720"), ("fractal", "1920x1080"):
+    table(f"Processor time of {SECONDS} s of H.264 with sound, through an effect to an MP4", "Effect", *columns)
+    for effect, kind, size in (COPY, "bars", "1280x720"), (Path("shatter"), "fractal", "1920x1080"):
         source, still = clip(kind, size), file("still.png")
         support.run(*FFMPEG, "-i", source, "-frames:v", 1, still)
-        job: list[Argument] = ["shatter", "--threads", bench.threads, *bench.options]
-        # Rippling changes what there is to encode, so ffmpeg transcodes the result as well as the source.
-        whole, shading, start, reading, writing, rereading = cost(
-            command(support.NACRE, "render", *job, "-i", source, "-o", file("ours.mp4")),
-            command(support.NACRE, "bench", *job, "-i", still, "--frames", f"0:{SECONDS * FPS + 2}"),
-            command(support.NACRE, "bench", *job, "-i", still, "--frames", "0:2"),
-            command(*FFMPEG, "-i", source, "-f", "null", "-"),
-            command(*FFMPEG, "-i", file("ours.mp4"), *ENCODING, file("theirs.mp4")),
-            command(*FFMPEG, "-i", file("ours.mp4"), "-f", "null", "-"),
+        options: list[Argument] = [effect, "--threads", bench.threads, *bench.options]
+        job: list[Argument] = ["render", *options, "-i", source]
+        transcode = command(*FFMPEG, "-i", source, *ENCODING, file("codecs.mp4"))
+        whole, codecs, shading, start = cost(
+            command(support.NACRE, *job, "-o", file("ours.mp4")),
+            transcode if effect == COPY else codecs_alone([source], job, "-map", "0:a"),
+            command(support.NACRE, "bench", *options, "-i", still, "--frames", f"0:{SECONDS * FPS + 2}"),
+            command(support.NACRE, "bench", *options, "-i", still, "--frames", "0:2"),
         )
         shade = shading.processor - start.processor
-        codecs = reading.processor + writing.processor - rereading.processor
-        ratio = whole.processor / (shade + codecs)
-        row(f"shatter, {kind} {size}", whole.processor, shade, codecs, f"{ratio:.2f}", whole.processor / whole.wall)
+        ratio = f"{whole.processor / (shade + codecs.processor):.2f}"
+        row(f"{effect.stem} at {size}", whole.processor, shade, codecs.processor, ratio, whole.processor / whole.wall)
 
 
 def llvmpipe_pipeline(mesa: Mesa, scene: Scene, clips: list[Path], threads: int) -> None:
@@ -107,16 +116,15 @@ def join(bench: Bench) -> None:
     known = next(scene for scene in sets.transitions((1280, 720)) if scene.name == "crosswarp")
     scene = Scene(known.path, known.size, images=known.images)
     clips = [clip("bars", "1280x720"), clip("fractal", "1280x720")]
-    job: list[Argument] = ["--transition", scene.path, "--overlap", SECONDS, "--mute"]
+    job: list[Argument] = ["join", *clips, "--transition", scene.path, "--overlap", SECONDS, "--mute"]
     job += ["--threads", bench.threads, *bench.options]
-    inputs = ("-i", clips[0], "-i", clips[1])
     ours, codecs, *theirs = cost(
-        command(support.NACRE, "join", *clips, *job, "-o", file("ours.mp4")),
-        command(*FFMPEG, *inputs, "-map", "0:v", *ENCODING, file("codecs.mp4"), "-map", "1:v", "-f", "null", "-"),
+        command(support.NACRE, *job, "-o", file("ours.mp4")),
+        codecs_alone(clips, job),
         *(functools.partial(llvmpipe_pipeline, mesa, scene, clips, bench.threads) for mesa in bench.mesas),
     )
     rows = {"Nacre": ours.wall, "real time": SECONDS, "llvmpipe between ffmpegs": min(run.wall for run in theirs)}
-    for name, seconds in (rows | {"two decoders, one encoder": codecs.wall}).items():
+    for name, seconds in (rows | {"the codecs alone": codecs.wall}).items():
         row(name, seconds, f"{seconds / ours.wall:.2f}x")
 
 

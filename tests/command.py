@@ -56,6 +56,17 @@ class Usage(support.TestCase):
             nacre("render", *size, "-o", self.folder / "a.rgba", "--", SOLID)
             self.assertEqual((self.folder / "a.rgba").read_bytes(), bytes(SKY) * 6)
 
+    def test_samples_smooth_an_edge(self) -> None:
+        edge = self.write("edge.frag", "void main() { gl_FragColor = vec4(vec3(gl_FragCoord.x > 0.499), 1.0); }")
+        self.assertEqual(support.render(edge, size=(1, 1)).pixel(0, 0), (255, 255, 255, 255))
+        self.assert_near(support.render(edge, "--samples", 16, size=(1, 1)).pixel(0, 0), (128, 128, 128, 255), 16)
+
+    def test_a_picture_that_the_effect_names_is_read(self) -> None:
+        painted(2, 2, [[SKY]]).save(self.folder / "sky.png")
+        header = '/*{"IMPORTED": {"sky": {"PATH": "sky.png"}}}*/'
+        effect = self.write("a.fs", f"{header}\nvoid main() {{ gl_FragColor = IMG_THIS_PIXEL(sky); }}\n")
+        self.assertEqual(support.render(effect).pixel(3, 3), SKY)
+
     def test_the_manual_has_every_option(self) -> None:
         manual = (support.ROOT / "docs" / "command-line.md").read_text()
         commands = re.findall(r"^  (\w+) ", nacre("--help").stdout, re.MULTILINE)
@@ -91,7 +102,7 @@ class Usage(support.TestCase):
         self.assertIn("first frame", nacre("bench", COUNTER, "-s", "8x8").stdout)
 
 
-class Time(support.TestCase):
+class Time(MediaCase):
     def frames(self, *options: Argument) -> list[int]:
         return list(support.render(COUNTER, *options, size=(1, 1)).data[::4])
 
@@ -102,6 +113,12 @@ class Time(support.TestCase):
         self.assertEqual(self.frames("-d", 1, "-r", "5/2"), [0, 12, 24])
         self.assertEqual(self.frames("--frames", "148:"), [148, 149])
         self.assertEqual(self.frames("-t", 1, "-d", 1, "--frames", "28:99"), [58, 59])
+
+    def test_feedback_remembers_a_video_from_its_start(self) -> None:
+        header = json.dumps(dict(INPUTS=[dict(NAME="film", TYPE="image")], PASSES=[dict(TARGET="sum", PERSISTENT=1)]))
+        body = "void main() { gl_FragColor = IMG_THIS_PIXEL(sum) + IMG_THIS_PIXEL(film); }"
+        job = (self.write("sum.fs", f"/*{header}*/\n{body}\n"), "-i", self.numbered("a.mp4", 12))
+        self.assertEqual(list(support.render(*job, "--frames", "9:11", size=(1, 1)).data[::4]), [45, 55])
 
     def test_a_preset_sets_the_length(self) -> None:
         self.assertEqual(len(support.render("shatter", "--preset", "hide", "--frames", ":", size=(1, 1)).data), 4 * 90)

@@ -9,7 +9,7 @@ from ctypes import c_char_p, c_int, c_long, c_ulong, c_void_p
 from pathlib import Path
 
 import support
-from support import Argument, Picture, eventually, running
+from support import Argument, Picture, running
 
 SIZE = (800, 600)
 
@@ -69,7 +69,9 @@ def private_desktop() -> Iterator[Desktop]:
     with running("Xvfb", "-displayfd", 1, "-nolisten", "tcp", "-screen", 0, screen, stdout=subprocess.PIPE) as server:
         assert server.stdout
         desktop = Desktop(f":{int(server.stdout.readline())}")
-        with running("openbox", "--sm-disable", env=desktop.environment, stdout=subprocess.DEVNULL):
-            eventually(lambda: desktop.do("get_num_desktops"))
+        # A window that appears while openbox is starting is never shown.
+        command = ("openbox", "--sm-disable", "--startup", "echo ready")
+        with running(*command, env=desktop.environment, stdout=subprocess.PIPE) as manager:
+            assert manager.stdout and b"ready\n" in iter(manager.stdout.readline, b"")
             yield desktop
         xlib.XCloseDisplay(desktop.connection)

@@ -50,7 +50,7 @@ static bool open_temporary(output *out, const struct stat *older, nacre_error *e
 }
 
 bool output_open(output *out, nacre_error *error) {
-    bool standard = strcmp(out->path, "-") == 0;
+    bool standard = strcmp(out->path, "-") == 0 || strcmp(out->path, "/dev/stdout") == 0;
     out->file = -1;
     out->name =
         out->sequence ? sequence_path(out->path, out->number++) : strdup(standard ? "standard output" : out->path);
