@@ -33,6 +33,13 @@ class Browser:
     """Has one tab at a time. `errors` gathers what that tab's console shows as errors, and WebGL's complaints."""
 
     def __init__(self) -> None:
+        self.received = b""
+        self.calls = 0
+        self.target: str | None = None
+        self.session: str | None = None
+        self.errors: list[str] = []
+
+    def start(self) -> None:
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         # Chromium talks on descriptors 3 and 4.
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", str(PROGRAM), *FLAGS]
@@ -42,11 +49,6 @@ class Browser:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self.received = b""
-        self.calls = 0
-        self.target: str | None = None
-        self.session: str | None = None
-        self.errors: list[str] = []
 
     def close(self) -> None:
         self.send("Browser.close", {}, None)

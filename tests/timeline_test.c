@@ -104,6 +104,14 @@ static void values_are_read_and_written(void **state) {
     }
 }
 
+static void a_float_without_a_range_may_be_infinite(void **state) {
+    (void)state;
+    assert_true(nacre_timeline_set_numbers(timeline, "k", &(double){-INFINITY}, 1, NULL));
+    assert_true(value(K, 0) == -INFINITY);
+    assert_false(nacre_timeline_set_numbers(timeline, "rate", &(double){INFINITY}, 1, NULL));
+    assert_false(nacre_timeline_set_numbers(timeline, "k", &(double){NAN}, 1, NULL));
+}
+
 static void bad_values_are_refused(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -259,12 +267,12 @@ static void a_live_timeline_can_be_saved_and_adopted(void **state) {
     char *text = nacre_timeline_save(timeline, 4.7, NULL);
     write_file("saved.json", text, strlen(text));
     free(text);
-    nacre_timeline *other = nacre_timeline_create(effect, NULL);
-    assert_done(nacre_timeline_preset(other, "saved.json", &error), &error);
-    assert_same_at(other, 4.7);
-    assert_true(nacre_timeline_adopt(other, timeline, NULL));
-    assert_same_at(other, 5.5);
-    nacre_timeline_free(other);
+    nacre_timeline *heir = nacre_timeline_create(effect, NULL);
+    assert_done(nacre_timeline_preset(heir, "saved.json", &error), &error);
+    assert_same_at(heir, 4.7);
+    assert_true(nacre_timeline_adopt(heir, timeline, NULL));
+    assert_same_at(heir, 5.5);
+    nacre_timeline_free(heir);
 }
 
 static void an_edited_include_is_read_again(void **state) {
@@ -289,6 +297,7 @@ int main(void) {
         cmocka_unit_test(portable_maths_is_accurate),
         cmocka_unit_test(eases_have_their_shapes),
         WITH_TIMELINE(values_are_read_and_written),
+        WITH_TIMELINE(a_float_without_a_range_may_be_infinite),
         WITH_TIMELINE(bad_values_are_refused),
         WITH_TIMELINE(a_later_tween_takes_over),
         WITH_TIMELINE(whole_values_stay_whole),

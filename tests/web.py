@@ -17,14 +17,13 @@ SIZE = (192, 108)
 WIDE = (700, 400)  # enough for the panel to start open
 FIXTURES = support.ROOT / "tests/effects"
 RUNNING = "document.body.classList.contains('running')"
-browser: Browser
+browser = Browser()
 
 
 def setUpModule() -> None:
-    global browser
     if not PROGRAM and "CI" not in os.environ:
         raise unittest.SkipTest("needs chromium")
-    browser = Browser()
+    browser.start()
     unittest.addModuleCleanup(browser.close)
 
 

@@ -7,7 +7,9 @@ const portal = createPortal({ space: "screen" });
 const shatter = createShatter({ size: [960, 720], side: THREE.DoubleSide });
 
 const cube = new THREE.Mesh(new THREE.BoxGeometry(1.5, 1.5, 1.5), portal);
-cube.add(new THREE.LineSegments(new THREE.EdgesGeometry(cube.geometry), new THREE.LineBasicMaterial({ color: 0x7fe3d4 })));
+cube.add(
+    new THREE.LineSegments(new THREE.EdgesGeometry(cube.geometry), new THREE.LineBasicMaterial({ color: 0x7fe3d4 })),
+);
 cube.position.x = -1.5;
 
 const plane = new THREE.Mesh(new THREE.PlaneGeometry(2.4, 1.8), shatter);

@@ -92,13 +92,13 @@ typedef struct survey {
     char oldest[NAME_MAX + 1];
 } survey;
 
-static survey survey_shard(DIR *shard) {
+static survey survey_shard(DIR *shard, int folder) {
     survey found = {0};
     double oldest_time = 0;
     rewinddir(shard);
     for (struct dirent *item = readdir(shard); item; item = readdir(shard)) {
         struct stat status;
-        if (fstatat(dirfd(shard), item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
+        if (fstatat(folder, item->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
             continue;
         found.bytes += (size_t)status.st_size;
         double time = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec * 1e-9;
@@ -112,12 +112,16 @@ static survey survey_shard(DIR *shard) {
 
 /* Removes the least recently used files, which in time takes those that a killed writer left too. */
 static void make_room(const char *path, size_t wanted) {
-    DIR *shard = opendir(path);
-    if (!shard)
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *shard = folder < 0 ? NULL : fdopendir(folder);
+    if (!shard) {
+        if (folder >= 0)
+            close(folder);
         return;
-    survey found = survey_shard(shard);
-    while (found.bytes + wanted > SHARD_BYTES && unlinkat(dirfd(shard), found.oldest, 0) == 0)
-        found = survey_shard(shard);
+    }
+    survey found = survey_shard(shard, folder);
+    while (found.bytes + wanted > SHARD_BYTES && unlinkat(folder, found.oldest, 0) == 0)
+        found = survey_shard(shard, folder);
     closedir(shard);
 }
 

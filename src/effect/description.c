@@ -203,10 +203,23 @@ static void read_slots(reader *in, const json_t *list, effect_pass *pass) {
     pass->slots = slots;
 }
 
-#define MEANING_TEXT(name, text) text,
+static const char *const MEANING_NAMES[] = {
+    [MEANING_TIME] = "time",
+    [MEANING_TIME_DELTA] = "time_delta",
+    [MEANING_FRAME] = "frame",
+    [MEANING_FRAME_RATE] = "frame_rate",
+    [MEANING_RESOLUTION] = "resolution",
+    [MEANING_POINTER] = "pointer",
+    [MEANING_POINTER_UNIT] = "pointer_unit",
+    [MEANING_DRAG] = "drag",
+    [MEANING_IMAGE_SIZE] = "image_size",
+    [MEANING_IMAGE_ASPECT] = "image_aspect",
+    [MEANING_IMAGE_GIVEN] = "image_given",
+    [MEANING_CONSTANT] = "constant",
+    NULL,
+};
 
 static void read_builtins(reader *in, const json_t *list, effect_pass *pass) {
-    static const char *const MEANING_NAMES[] = {MEANINGS(MEANING_TEXT) NULL};
     effect_builtin *builtins = allocate(in, list, sizeof *builtins, &pass->builtin_count);
     for (size_t i = 0; i < pass->builtin_count; i++) {
         const json_t *json = json_array_get(list, i);

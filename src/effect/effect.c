@@ -66,7 +66,7 @@ static json_t *strings_to_json(const char *const *strings) {
 static json_t *make_request(const source *from, const nacre_effect_options *options, nacre_error *error) {
     /* Where nothing depends on the working directory, it is left out of the cache's key. */
     bool anywhere = (from->builtin || from->name[0] == '/') && !(options->include_dirs && options->include_dirs[0]);
-    char *directory = anywhere ? strdup("/") : getcwd(NULL, 0);
+    char *directory = anywhere ? strdup("/") : realpath(".", NULL);
     if (!directory) {
         error_set(error, NACRE_ERROR_SYSTEM, "cannot find the working directory: %m");
         return NULL;

@@ -36,15 +36,20 @@ typedef struct effect_slot {
     bool flipped;
 } effect_slot;
 
-#define MEANINGS(X)                                                                                                    \
-    X(TIME, "time")                                                                                                    \
-    X(TIME_DELTA, "time_delta")                                                                                        \
-    X(FRAME, "frame") X(FRAME_RATE, "frame_rate") X(RESOLUTION, "resolution") X(POINTER, "pointer")                    \
-        X(POINTER_UNIT, "pointer_unit") X(DRAG, "drag") X(IMAGE_SIZE, "image_size") X(IMAGE_ASPECT, "image_aspect")    \
-            X(IMAGE_GIVEN, "image_given") X(CONSTANT, "constant")
-
-#define MEANING_ENUMERATOR(name, text) MEANING_##name,
-typedef enum meaning { MEANINGS(MEANING_ENUMERATOR) } meaning;
+typedef enum meaning {
+    MEANING_TIME,
+    MEANING_TIME_DELTA,
+    MEANING_FRAME,
+    MEANING_FRAME_RATE,
+    MEANING_RESOLUTION,
+    MEANING_POINTER,
+    MEANING_POINTER_UNIT,
+    MEANING_DRAG,
+    MEANING_IMAGE_SIZE,
+    MEANING_IMAGE_ASPECT,
+    MEANING_IMAGE_GIVEN,
+    MEANING_CONSTANT,
+} meaning;
 
 typedef struct effect_builtin {
     meaning means;

@@ -144,6 +144,8 @@ static bool check_component(const nacre_parameter *parameter, size_t component, 
     /* As floats, because a range that came from a shader's text may have been rounded to one. */
     double nearest = value_nearest(parameter, component, number);
     bool real = parameter->type == NACRE_TYPE_FLOAT || parameter->type == NACRE_TYPE_COLOR;
+    if (real && isinf(number) && !(number < 0 ? parameter->minimum : parameter->maximum))
+        return true;
     if (real ? (float)nearest == (float)number : nearest == number)
         return true;
     double low = 0;

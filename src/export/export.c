@@ -49,9 +49,13 @@ static void write_module(const char *name, bool keep_exports, FILE *text) {
 static void write_data(const document *out) {
     fputs("const EFFECT = ", out->text);
     for (const char *next = out->data_text; *next;) {
-        next += fwrite(next, 1, strcspn(next, "<"), out->text);
-        if (*next == '<' && next++)
+        size_t length = strcspn(next, "<");
+        fwrite(next, 1, length, out->text);
+        next += length;
+        if (*next == '<') {
             fputs("\\u003c", out->text);
+            next++;
+        }
     }
     fputs(";\n\n", out->text);
 }

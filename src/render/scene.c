@@ -7,7 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+#include <xxhash.h>
 
 /* Each surface is made when it is first needed. */
 typedef struct buffer_state {
@@ -154,8 +154,7 @@ static bool replay(scene *self, const scene_key *key, nacre_error *error) {
     if (last < 0)
         return fail(error, NACRE_ERROR_ARGUMENT, "%s has feedback, so it has no frames before time 0",
                     self->inputs->effect->info.name);
-    bool continues =
-        self->ready && memcmp(&key->history, &self->key.history, sizeof key->history) == 0 && last > self->now.index;
+    bool continues = self->ready && key->history == self->key.history && last > self->now.index;
     int64_t first = continues ? (int64_t)self->now.index + 1 : 0;
     if (last - (double)first > LIMIT_REPLAYED_FRAMES)
         return fail(error, NACRE_ERROR_LIMIT,
@@ -169,29 +168,26 @@ static bool replay(scene *self, const scene_key *key, nacre_error *error) {
 
 /* A player's feedback takes one step for each new time. It starts again when time goes back or the size changes,
  * because shaders set their buffers up in frame 0. */
-static bool follow(scene *self, const scene_key *key, nacre_error *error) {
-    bool continues = self->ready && key->time >= self->key.time && key->history.width == self->key.history.width &&
-                     key->history.height == self->key.history.height;
-    if (continues && key->time == self->key.time) {
+static bool follow(scene *self, const nacre_frame *before, nacre_error *error) {
+    const nacre_frame *frame = &self->frame;
+    bool continues =
+        self->ready && frame->time >= before->time && frame->width == before->width && frame->height == before->height;
+    if (continues && frame->time == before->time) {
         words_set_parameters(self->words, &self->now);
         return true;
     }
-    return step(self, key->time, continues ? self->now.index + 1 : 0, error);
+    return step(self, frame->time, continues ? self->now.index + 1 : 0, error);
 }
 
 static scene_key make_key(const scene *self) {
     const nacre_frame *frame = &self->frame;
-    return (scene_key){
-        .history = {frame->width, frame->height, frame->fps, frame->duration, frame->timeline->clock,
-                    frame->timeline->hash},
-        .time = frame->time,
-        .pointer = {frame->pointer[0], frame->pointer[1]},
-        .press = {frame->press[0], frame->press[1]},
-        .drag = {frame->drag[0], frame->drag[1]},
-        .has_pointer = frame->has_pointer,
-        .button = frame->button,
-        .inputs = self->inputs->revision,
-    };
+    const double lasting[] = {frame->width,    frame->height,          frame->fps,
+                              frame->duration, frame->timeline->clock, frame->realtime};
+    const double passing[] = {
+        frame->time,     frame->has_pointer, frame->pointer[0], frame->pointer[1], frame->button,
+        frame->press[0], frame->press[1],    frame->drag[0],    frame->drag[1],    (double)self->inputs->revision};
+    uint64_t history = XXH3_64bits_withSeed(lasting, sizeof lasting, frame->timeline->hash);
+    return (scene_key){history, XXH3_64bits_withSeed(passing, sizeof passing, history)};
 }
 
 bool scene_prepare(scene *self, const nacre_frame *frame, nacre_error *error) {
@@ -200,14 +196,15 @@ bool scene_prepare(scene *self, const nacre_frame *frame, nacre_error *error) {
     self->words = self->words ? self->words : calloc(effect->word_count + 1, sizeof *self->words);
     if (!self->buffers || !self->words)
         return fail_memory(error);
+    nacre_frame before = self->frame;
     self->frame = *frame;
     scene_key key = make_key(self);
-    if (self->ready && memcmp(&key, &self->key, sizeof key) == 0)
+    if (self->ready && key.whole == self->key.whole)
         return true;
     if (!effect->info.feedback)
         self->ready = step(self, frame->time, frame_index(frame), error);
     else
-        self->ready = frame->realtime ? follow(self, &key, error) : replay(self, &key, error);
+        self->ready = frame->realtime ? follow(self, &before, error) : replay(self, &key, error);
     self->key = key;
     return self->ready;
 }

@@ -5,16 +5,10 @@
 #include "render/inputs.h"
 #include "render/words.h"
 
-/* What decides the content of buffers. Every member has 8 bytes, so that these can be compared as memory. */
+/* Hashes of what decides the content of buffers. */
 typedef struct scene_key {
-    /* A change to one of these gives the frame another history. */
-    struct {
-        double width, height, fps, duration, clock;
-        uint64_t timeline;
-    } history;
-    /* These may change from one frame to the next. */
-    double time, pointer[2], press[2], drag[2];
-    uint64_t has_pointer, button, inputs;
+    uint64_t history; /* a change gives the frame another history */
+    uint64_t whole;   /* adds what may change from one frame to the next */
 } scene_key;
 
 /* Starts as {.inputs, .cancelled}. */

@@ -12,7 +12,8 @@ double moment_parameter(const moment *now, size_t index, size_t component) {
     if (source->parameter->is_progress && !source->touched)
         return fmin(fmax(now->time / now->frame->duration, 0), 1);
     bool counts_seconds = timeline->effect->parameters[index].is_date && component + 1 == source->parameter->components;
-    return timeline_at(timeline, index, component, now->time) + (counts_seconds ? now->time : 0);
+    double number = timeline_at(timeline, index, component, now->time);
+    return counts_seconds ? number + now->time : number;
 }
 
 static double add(double a, double b) {

@@ -78,7 +78,15 @@ export interface Curve {
 export type Control =
     | { kind: "toggle"; parameter: number }
     | { kind: "play"; presets: number[] }
-    | { kind: "pointer"; parameter: number; axis: number; component: number; count: number; offset: number[]; scale: number[] };
+    | {
+          kind: "pointer";
+          parameter: number;
+          axis: number;
+          component: number;
+          count: number;
+          offset: number[];
+          scale: number[];
+      };
 
 export interface Effect {
     name: string;

@@ -27,7 +27,9 @@ export function element(tag, properties = {}, ...children) {
  */
 export function valueText({ type, choices }, value) {
     if (type === "choice") return choices?.find((choice) => choice.value === value[0])?.label ?? String(value);
-    return value.map((number) => (type === "bool" ? number !== 0 : type === "int" ? number : Number(number.toPrecision(7)))).join();
+    return value
+        .map((number) => (type === "bool" ? number !== 0 : type === "int" ? number : Number(number.toPrecision(7))))
+        .join();
 }
 
 /**
@@ -45,13 +47,17 @@ function numberField({ type, minimum, maximum, default: usual }, component, chan
     const slider = element("input", { type: "range", min: String(low), max: String(high), step, ariaLabel });
     const box = element("input", { type: "number", step, ariaLabel });
     for (const input of [slider, box])
-        input.addEventListener("input", () => Number.isFinite(input.valueAsNumber) && change(component, [input.valueAsNumber]));
+        input.addEventListener(
+            "input",
+            () => Number.isFinite(input.valueAsNumber) && change(component, [input.valueAsNumber]),
+        );
     return {
         elements: [slider, box],
         show(value) {
             slider.valueAsNumber = value[component];
             slider.style.setProperty("--filled", `${(100 * (value[component] - low)) / (high - low)}%`);
-            if (document.activeElement !== box) box.value = String(type === "int" ? value[component] : Number(value[component].toPrecision(4)));
+            if (document.activeElement !== box)
+                box.value = String(type === "int" ? value[component] : Number(value[component].toPrecision(4)));
         },
     };
 }
@@ -63,8 +69,16 @@ function numberField({ type, minimum, maximum, default: usual }, component, chan
  */
 function colorField(change, ariaLabel) {
     const picker = element("input", { type: "color", ariaLabel });
-    picker.addEventListener("input", () => change(0, [1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16) / 255)));
-    const digits = (/** @type {number} */ channel) => Math.round(255 * Math.min(Math.max(channel, 0), 1)).toString(16).padStart(2, "0");
+    picker.addEventListener("input", () =>
+        change(
+            0,
+            [1, 3, 5].map((at) => parseInt(picker.value.slice(at, at + 2), 16) / 255),
+        ),
+    );
+    const digits = (/** @type {number} */ channel) =>
+        Math.round(255 * Math.min(Math.max(channel, 0), 1))
+            .toString(16)
+            .padStart(2, "0");
     return { elements: [picker], show: (value) => (picker.value = `#${value.slice(0, 3).map(digits).join("")}`) };
 }
 
@@ -87,7 +101,11 @@ function switchField(component, change, ariaLabel) {
  * @returns {Field}
  */
 function choiceField({ choices = [] }, change, ariaLabel) {
-    const menu = element("select", { ariaLabel }, ...choices.map(({ label, value }) => new Option(label, String(value))));
+    const menu = element(
+        "select",
+        { ariaLabel },
+        ...choices.map(({ label, value }) => new Option(label, String(value))),
+    );
     menu.addEventListener("input", () => change(0, [Number(menu.value)]));
     return { elements: [menu], show: (value) => (menu.value = String(value[0])) };
 }
@@ -128,6 +146,9 @@ export function fieldsFor(index, change) {
     return parameter.default.map((_, component) => {
         const caption = count > 1 ? `${label} ${"xyzw"[component]}` : label;
         const isSwitch = parameter.type === "bool";
-        return [caption, isSwitch ? switchField(component, change, caption) : numberField(parameter, component, change, caption)];
+        return [
+            caption,
+            isSwitch ? switchField(component, change, caption) : numberField(parameter, component, change, caption),
+        ];
     });
 }

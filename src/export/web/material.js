@@ -29,11 +29,14 @@ async function loadTexture({ picture, shape }) {
     if (picture.url) return new THREE.TextureLoader().loadAsync(picture.url);
     const { width, height } = picture;
     const pixels = decodePixels(picture.pixels ?? "");
-    const face = (/** @type {number} */ index) => new THREE.DataTexture(pixels.subarray(index * width * width * 4), width, width);
+    const face = (/** @type {number} */ index) =>
+        new THREE.DataTexture(pixels.subarray(index * width * width * 4), width, width);
     const texture =
-        shape === "2d" ? Object.assign(new THREE.DataTexture(pixels, width, height), { flipY: true })
-        : shape === "3d" ? new THREE.Data3DTexture(pixels, width, width, height / width)
-        : new THREE.CubeTexture([0, 1, 2, 3, 4, 5].map(face));
+        shape === "2d"
+            ? Object.assign(new THREE.DataTexture(pixels, width, height), { flipY: true })
+            : shape === "3d"
+              ? new THREE.Data3DTexture(pixels, width, width, height / width)
+              : new THREE.CubeTexture([0, 1, 2, 3, 4, 5].map(face));
     texture.needsUpdate = true;
     return texture;
 }
@@ -45,7 +48,11 @@ async function loadTexture({ picture, shape }) {
  * @param {boolean} turned
  */
 function twinOf(texture, { sampler, shape }, turned) {
-    const wrap = { clamp: THREE.ClampToEdgeWrapping, repeat: THREE.RepeatWrapping, mirror: THREE.MirroredRepeatWrapping }[sampler.wrap];
+    const wrap = {
+        clamp: THREE.ClampToEdgeWrapping,
+        repeat: THREE.RepeatWrapping,
+        mirror: THREE.MirroredRepeatWrapping,
+    }[sampler.wrap];
     return Object.assign(texture.clone(), {
         colorSpace: THREE.NoColorSpace,
         flipY: texture.flipY !== (turned && shape === "2d"),
@@ -53,7 +60,9 @@ function twinOf(texture, { sampler, shape }, turned) {
         wrapT: wrap,
         wrapR: wrap,
         magFilter: sampler.filter === "nearest" ? THREE.NearestFilter : THREE.LinearFilter,
-        minFilter: { nearest: THREE.NearestFilter, linear: THREE.LinearFilter, mipmap: THREE.LinearMipmapLinearFilter }[sampler.filter],
+        minFilter: { nearest: THREE.NearestFilter, linear: THREE.LinearFilter, mipmap: THREE.LinearMipmapLinearFilter }[
+            sampler.filter
+        ],
         generateMipmaps: sampler.filter === "mipmap",
     });
 }
@@ -92,7 +101,8 @@ export class EffectMaterial extends THREE.ShaderMaterial {
         this.fragmentShader = texts.fragment;
         this.#options = { space, size };
         for (const { name } of [...EFFECT.parameters, ...EFFECT.inputs]) this.uniforms[name] = { value: null };
-        for (const { name } of PASS.images) this.uniforms[name.replace(/\[.*/, "")] = { value: name.includes("[") ? [] : null };
+        for (const { name } of PASS.images)
+            this.uniforms[name.replace(/\[.*/, "")] = { value: name.includes("[") ? [] : null };
         this.uniforms.nacre_words = { value: this.#words.integers };
         this.uniforms.nacre_area = { value: new THREE.Vector4() };
         this.#publish();
@@ -173,7 +183,8 @@ export class EffectMaterial extends THREE.ShaderMaterial {
             pair?.twin.dispose();
             this.#twins.set(slot, (pair = { original, twin: twinOf(original, input, PASS.y_down !== flip) }));
         }
-        const texture = pair?.original === original ? Object.assign(pair.twin, { version: original.version }) : original;
+        const texture =
+            pair?.original === original ? Object.assign(pair.twin, { version: original.version }) : original;
         const image = original.image[0]?.image ?? original.image[0] ?? original.image;
         const size = [image.videoWidth || image.width, image.videoHeight || image.height, image.depth ?? 1];
         return { texture, size, given: input.given || original !== this.#embedded[index] };

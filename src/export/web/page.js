@@ -121,7 +121,11 @@ export class Player extends EventTarget {
             if (!frame.drag?.down) return;
             const { at, press } = frame.drag;
             frame.drag.down = false;
-            if (event.type === "pointerup" && Math.hypot(at[0] - press[0], at[1] - press[1]) < CLICK_REACH * devicePixelRatio) this.click();
+            if (
+                event.type === "pointerup" &&
+                Math.hypot(at[0] - press[0], at[1] - press[1]) < CLICK_REACH * devicePixelRatio
+            )
+                this.click();
             this.refresh();
         };
         addEventListener("pointerup", release);
@@ -154,7 +158,9 @@ export class Player extends EventTarget {
     }
 
     resize() {
-        const size = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) => Math.max(Math.round(side * devicePixelRatio), 1));
+        const size = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) =>
+            Math.max(Math.round(side * devicePixelRatio), 1),
+        );
         if (size[0] === this.canvas.width && size[1] === this.canvas.height) return;
         [this.canvas.width, this.canvas.height] = size;
         this.hasHistory = false;
@@ -171,9 +177,15 @@ export class Player extends EventTarget {
         if (!EFFECT.feedback) {
             renderer.step(Object.assign(frame, { index }));
         } else if (!this.hasHistory && this.paused && !frame.index) {
-            for (let past = 0; past <= Math.max(index, 0); past++) renderer.step(Object.assign(frame, { index: past, time: past / USUAL_FPS }));
+            for (let past = 0; past <= Math.max(index, 0); past++)
+                renderer.step(Object.assign(frame, { index: past, time: past / USUAL_FPS }));
         } else if (!this.hasHistory || elapsed) {
-            renderer.step(Object.assign(frame, { index: this.hasHistory ? frame.index + 1 : 0, fps: elapsed ? 1 / elapsed : USUAL_FPS }));
+            renderer.step(
+                Object.assign(frame, {
+                    index: this.hasHistory ? frame.index + 1 : 0,
+                    fps: elapsed ? 1 / elapsed : USUAL_FPS,
+                }),
+            );
         }
         this.hasHistory = true;
     }

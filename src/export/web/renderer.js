@@ -24,7 +24,11 @@ function buildProgram(gl, pass) {
         throw new Error(shaders.map((shader) => gl.getShaderInfoLog(shader)).join("") + gl.getProgramInfoLog(program));
     gl.useProgram(program);
     for (const { name, slot } of pass.images) gl.uniform1i(gl.getUniformLocation(program, name), slot);
-    return { program, words: gl.getUniformLocation(program, "nacre_words"), height: gl.getUniformLocation(program, "nacre_height") };
+    return {
+        program,
+        words: gl.getUniformLocation(program, "nacre_words"),
+        height: gl.getUniformLocation(program, "nacre_height"),
+    };
 }
 
 /** Draws the effect's passes. It lasts as long as its context. */
@@ -74,7 +78,9 @@ export class Renderer {
         this.words.setParameters(frame.time);
         EFFECT.buffers.forEach(({ width, height, format, persistent }, index) => {
             const buffer = this.buffers[index];
-            const size = [width, height].map((side, axis) => Math.max(Math.trunc(this.evaluate(side ?? frame.size[axis], frame)), 1) || 1);
+            const size = [width, height].map(
+                (side, axis) => Math.max(Math.trunc(this.evaluate(side ?? frame.size[axis], frame)), 1) || 1,
+            );
             if (size.some((side, axis) => side !== buffer.textures[0]?.size[axis])) {
                 buffer.textures.forEach((texture) => texture.free());
                 buffer.textures = [0, 1, 2].map(() => Texture.blank(this.gl, size, format === "rgba32f"));

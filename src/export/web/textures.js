@@ -47,7 +47,17 @@ export class Texture {
         else {
             for (let face = 0; face < 6; face++) {
                 const pixels = source.subarray(face * width * width * 4);
-                gl.texImage2D(gl.TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, RGBA8, width, width, 0, RGBA, UNSIGNED_BYTE, pixels);
+                gl.texImage2D(
+                    gl.TEXTURE_CUBE_MAP_POSITIVE_X + face,
+                    0,
+                    RGBA8,
+                    width,
+                    width,
+                    0,
+                    RGBA,
+                    UNSIGNED_BYTE,
+                    pixels,
+                );
             }
         }
         return texture;
@@ -68,8 +78,11 @@ export class Texture {
         const { gl } = this;
         const [width, height] = this.size;
         const choose = fit === "cover" ? Math.min : Math.max;
-        const shaped = fit === "none" ? [width, height] : [choose(width, height * aspect), choose(height, width / aspect)];
-        const size = shaped.map((side) => Math.min(Math.max(Math.round(side), 1), gl.getParameter(gl.MAX_TEXTURE_SIZE)));
+        const shaped =
+            fit === "none" ? [width, height] : [choose(width, height * aspect), choose(height, width / aspect)];
+        const size = shaped.map((side) =>
+            Math.min(Math.max(Math.round(side), 1), gl.getParameter(gl.MAX_TEXTURE_SIZE)),
+        );
         const copy = Texture.blank(gl, size);
         this.attach(gl.READ_FRAMEBUFFER);
         copy.attach(gl.DRAW_FRAMEBUFFER);
@@ -93,7 +106,11 @@ export class Texture {
         gl.samplerParameteri(object, gl.TEXTURE_MIN_FILTER, shrinking);
         gl.samplerParameteri(object, gl.TEXTURE_MAG_FILTER, filter === "nearest" ? gl.NEAREST : gl.LINEAR);
         for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T, gl.TEXTURE_WRAP_R])
-            gl.samplerParameteri(object, axis, { clamp: gl.CLAMP_TO_EDGE, repeat: gl.REPEAT, mirror: gl.MIRRORED_REPEAT }[wrap]);
+            gl.samplerParameteri(
+                object,
+                axis,
+                { clamp: gl.CLAMP_TO_EDGE, repeat: gl.REPEAT, mirror: gl.MIRRORED_REPEAT }[wrap],
+            );
     }
 
     free() {

@@ -54,7 +54,8 @@ export class Timeline {
     value(index, time) {
         const { type, follows } = EFFECT.parameters[index];
         // A transition goes there and back.
-        if (follows === "progress" && !this.touched[index]) return [1 - Math.abs((Math.abs(time / EFFECT.duration) % 2) - 1)];
+        if (follows === "progress" && !this.touched[index])
+            return [1 - Math.abs((Math.abs(time / EFFECT.duration) % 2) - 1)];
         const value = this.tracks[index].at(time);
         return type === "int" ? value.map(Math.round) : value;
     }
@@ -117,7 +118,8 @@ export class Timeline {
             if (control.kind !== "pointer") continue;
             const value = [...this.value(control.parameter, now)];
             for (let index = 0; index < control.count; index++)
-                value[control.component + index] = control.offset[index] + control.scale[index] * axes[control.axis + index];
+                value[control.component + index] =
+                    control.offset[index] + control.scale[index] * axes[control.axis + index];
             this.set(control.parameter, value, now);
         }
     }
@@ -128,8 +130,10 @@ export class Timeline {
      */
     click(now, instantly = false) {
         for (const control of EFFECT.controls) {
-            if (control.kind === "toggle") this.set(control.parameter, [1 - this.value(control.parameter, now)[0]], now);
-            if (control.kind === "play") this.play(control.presets[this.clicks % control.presets.length], now, instantly);
+            if (control.kind === "toggle")
+                this.set(control.parameter, [1 - this.value(control.parameter, now)[0]], now);
+            if (control.kind === "play")
+                this.play(control.presets[this.clicks % control.presets.length], now, instantly);
         }
         this.clicks++;
     }
