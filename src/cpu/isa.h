@@ -22,4 +22,8 @@ typedef struct isa {
 #define ISA_ROW(name, lanes, fused, triple, cpu) {#name, lanes, fused, triple, cpu},
 static const isa all_isas[] = {EACH_X86_ISA(ISA_ROW) EACH_ARM_ISA(ISA_ROW)};
 
+static inline bool isa_is_x86(const isa *self) {
+    return self->triple[0] == 'x';
+}
+
 #endif

@@ -1,5 +1,4 @@
-/* Constant evaluation. Maths functions are left to run time, so that they have one implementation; so is anything near
- * a denormal, so that the result does not depend on this process's floating-point mode. */
+/* Constant evaluation. Maths functions are left to run time, so that they have one implementation. */
 #include "ir/ir.h"
 
 #include <float.h>
@@ -70,8 +69,9 @@ static bool evaluate_from_float(ir_op op, float a, float b, uint32_t *result) {
     return true;
 }
 
-static bool is_tiny(float value) {
-    return value != 0 && fabsf(value) <= FLT_MIN;
+/* Kernels take a denormal operand or result as zero, except in operations that only change a sign. */
+static float flushed(ir_op op, float value) {
+    return fabsf(value) < FLT_MIN && op != IR_FNEG && op != IR_FABS ? copysignf(0, value) : value;
 }
 
 bool ir_evaluate(const ir_node *node, const uint32_t *operands, uint32_t *result) {
@@ -85,16 +85,14 @@ bool ir_evaluate(const ir_node *node, const uint32_t *operands, uint32_t *result
     }
     if (node->args.at[0]->type != IR_FLOAT)
         return evaluate_integer(node->op, bits[0], bits[1], result);
-    float a = ir_bits_to_float(bits[0]);
-    float b = ir_bits_to_float(bits[1]);
-    float c = ir_bits_to_float(bits[2]);
-    if (is_tiny(a) || is_tiny(b) || is_tiny(c))
-        return false;
+    float a = flushed(node->op, ir_bits_to_float(bits[0]));
+    float b = flushed(node->op, ir_bits_to_float(bits[1]));
+    float c = flushed(node->op, ir_bits_to_float(bits[2]));
     if (node->type != IR_FLOAT)
         return evaluate_from_float(node->op, a, b, result);
     float value = 0;
-    if (!evaluate_to_float(node->op, a, b, c, &value) || is_tiny(value))
+    if (!evaluate_to_float(node->op, a, b, c, &value))
         return false;
-    *result = isnan(value) ? IR_NAN_BITS : ir_float_to_bits(value);
+    *result = isnan(value) ? IR_NAN_BITS : ir_float_to_bits(flushed(node->op, value));
     return true;
 }

@@ -9,7 +9,6 @@
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <string.h>
 
 extern const embedded_file runtime_bitcode[];
 
@@ -22,7 +21,7 @@ __attribute__((noreturn)) static void fail_in_llvm(ir_shader *shader, const char
 }
 
 static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target) {
-    if (strncmp(target->triple, "x86", 3) == 0) {
+    if (isa_is_x86(target)) {
         LLVMInitializeX86TargetInfo();
         LLVMInitializeX86Target();
         LLVMInitializeX86TargetMC();

@@ -29,7 +29,12 @@ static LLVMValueRef is_nan(const emitter *self, LLVMValueRef x) {
 
 static LLVMValueRef build_extreme(const emitter *self, const ir_node *node, LLVMValueRef a, LLVMValueRef b) {
     LLVMValueRef first_wins = LLVMBuildFCmp(self->builder, node->op == IR_FMIN ? LLVMRealOLT : LLVMRealOGT, a, b, "");
-    LLVMValueRef extreme = LLVMBuildSelect(self->builder, first_wins, a, b, "");
+    /* This is x86's own instruction. LLVM would use Arm's as well, which orders the zeros, unless it chooses between
+     * bits. */
+    LLVMTypeRef type = emit_type(self, isa_is_x86(self->options.target) ? IR_FLOAT : IR_INT, ir_varies(node));
+    LLVMValueRef extreme = LLVMBuildSelect(self->builder, first_wins, LLVMBuildBitCast(self->builder, a, type, ""),
+                                           LLVMBuildBitCast(self->builder, b, type, ""), "");
+    extreme = LLVMBuildBitCast(self->builder, extreme, LLVMTypeOf(a), "");
     return ir_never_nan(node->args.at[1]) ? extreme : LLVMBuildSelect(self->builder, is_nan(self, b), a, extreme, "");
 }
 
