@@ -8,8 +8,8 @@ script_tests = [
   'dialects',
   'sources',
 ]
-if has_media and get_option('cpu').allowed()
-  script_tests += ['command', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
+if has_media and has_cpu
+  script_tests += ['command', 'compiler', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
 endif
 python = find_program('python3')
 script_environment = {
@@ -43,6 +43,9 @@ library_tests = [
 if has_media
   library_tests += 'media'
 endif
+if has_cpu
+  library_tests += ['maths', 'sampler']
+endif
 check = declare_dependency(
   link_with: static_library(
     'check',
@@ -66,4 +69,7 @@ executable(
   dependencies: [jansson, dependency('epoxy', required: get_option('tests'), disabler: true)],
 )
 
+if has_cpu
+  subdir('emulated')
+endif
 subdir('fuzz')

@@ -1,0 +1,161 @@
+"""The CPU compiler through the command: the same bytes however it is steered, and a defined result for everything.
+
+NACRE_SEEDS=FIRST:END draws other random shaders than the few of an ordinary run.
+"""
+
+import os
+import re
+
+import support
+from random_shaders import random_shader
+from reference import Mesa
+from reference.scene import Scene, picture
+
+SIZE = (71, 45)
+PLAIN = "no-specialise,no-flatten,no-hoist,no-rates,no-cells,pieces=1"
+TUNINGS = ["", "pieces=1,no-hoist", "pieces=2,no-rates,no-specialise", "pieces=8,no-flatten"]
+PIXEL = "void mainImage(out vec4 o, in vec2 p) {{\n    float zero = floor(p.x / 1000.0); int nought = int(zero);\n{}\n}}"
+
+
+def seeds(count: int) -> range:
+    return range(*map(int, os.environ.get("NACRE_SEEDS", f"0:{count}").split(":")))
+
+
+class RandomShaders(support.TestCase):
+    def scene(self, seed: int, exact: bool) -> Scene:
+        return Scene(
+            self.write(f"{seed}.frag", random_shader(seed, exact)),
+            SIZE,
+            time=2,
+            values={"flag": [seed % 2], "count": [3]},
+            images={"picture": picture("fractal", (40, 30))},
+            samplers={"picture": (("linear", "clamp"), ("mipmap", "repeat"), ("linear", "mirror"))[seed % 3]},
+        )
+
+    def test_every_width_and_pass_gives_the_same_bytes(self) -> None:
+        for seed in seeds(8):
+            scene = self.scene(seed, exact=False)
+            options = [*scene.options(), "--frames", "0:2", "-r", 1, "--no-cache", "--tuning"]
+            plain = support.render(scene.path, *options, PLAIN, size=SIZE)
+            for tuning in TUNINGS:
+                with self.subTest(seed=seed, tuning=tuning):
+                    self.assertEqual(support.render(scene.path, *options, f"validate,{tuning}", size=SIZE), plain)
+
+    def test_exact_shaders_agree_with_llvmpipe(self) -> None:
+        for seed in seeds(12):
+            with self.subTest(seed=seed):
+                scene = self.scene(seed, exact=True)
+                self.assertEqual(scene.render("--no-cache", "--tuning", "validate"), Mesa().render(scene))
+
+
+class DefinedResults(support.TestCase):
+    def assert_holds(self, *conditions: str, setup: str = "") -> None:
+        """Each pixel of a row shows one condition, on values that are known at run time and then at compile time."""
+        cases = " ".join(f"case {index}: o = vec4({condition}); break;" for index, condition in enumerate(conditions))
+        body = f"{setup}\nswitch (int(p.x)) {{ {cases} }}"
+        for known in ("", "zero = 0.0; nought = 0;"):
+            path = self.write("case.frag", PIXEL.format(known + "float nan = zero / zero, inf = 1.0 / zero;" + body))
+            row = support.render(path, size=(len(conditions), 1))
+            self.assertEqual([text for x, text in enumerate(conditions) if row.pixel(x, 0)[0] != 255], [], known)
+
+    def test_integers(self) -> None:
+        self.assert_holds(
+            "7 / nought == 0",
+            "7 % nought == 7",
+            "7u / uint(nought) == 0u",
+            "lowest / (nought - 1) == lowest",
+            "lowest % (nought - 1) == 0",
+            "(nought - 7) / 2 == -3 && (nought - 7) % 2 == -1",
+            "0xffffffffu / uint(nought + 1) == 0xffffffffu",
+            "(nought + 1) << (nought + 33) == 2",
+            "(nought - 8) >> (nought + 34) == -2",
+            setup="int lowest = nought - 2147483647 - 1;",
+        )
+
+    def test_floats_to_integers_saturate(self) -> None:
+        self.assert_holds(
+            "int(zero + 3e9) == 2147483647",
+            "int(zero - 3e9) == -2147483647 - 1",
+            "int(nan) == 0 && uint(nan) == 0u",
+            "uint(zero + 5e9) == 0xffffffffu && uint(zero + 3e9) == 3000000000u",
+            "uint(zero - 2.0) == 0u",
+            "int(zero - 1.9) == -1",
+        )
+
+    def test_nan_and_zero(self) -> None:
+        self.assert_holds(
+            "min(nan, zero + 1.0) == 1.0 && min(zero + 1.0, nan) == 1.0",
+            "max(nan, zero + 1.0) == 1.0 && max(zero + 1.0, nan) == 1.0",
+            "clamp(nan, 0.25, 1.0) == 0.25 && clamp(zero, nan, nan) == 0.0",
+            "isnan(min(nan, -nan))",
+            "floatBitsToUint(nan) == 0x7fc00000u && floatBitsToUint(-nan) == 0x7fc00000u",
+            "floatBitsToUint(sqrt(zero - 1.0)) == 0x7fc00000u",
+            "(zero + 1e-30) * 1e-10 == 0.0",
+            "isnan(pow(zero - 2.0, zero + 0.5)) && pow(zero - 2.0, zero - 3.0) == -0.125",
+            "pow(zero, zero) == 1.0 && pow(zero, zero + 2.5) == 0.0",
+            "tanh(inf) == 1.0 && exp(-inf) == 0.0 && log(zero) == -inf && atan(zero, zero) == 0.0",
+            "cos(zero) == 1.0 && sin(zero) == 0.0",
+        )
+
+    def test_indices_are_clamped(self) -> None:
+        self.assert_holds(
+            "list[nought + 99] == 6 && list[nought - 99] == 1",
+            "vec3(1, 2, 3)[nought + 7] == 3.0",
+            "written[5] == 9 && written[0] == 0 && guard == 4",
+            setup="int list[6] = int[](1, 2, 3, 4, 5, 6), written[6], guard = 4; written[nought + 1000000] = 9;",
+        )
+
+    def test_halves_round_to_even(self) -> None:
+        self.assert_holds(
+            "packHalf2x16(vec2(zero + 1.0, -2.0)) == 0xc0003c00u",
+            "packHalf2x16(vec2(zero + 2049.0, 2051.0 + zero)) == 0x68026800u",
+            "packHalf2x16(vec2(zero + 1e5, nan)) == 0x7e007c00u",
+            "packHalf2x16(vec2(zero + 6e-8, zero)) == 1u",
+            "unpackHalf2x16(uint(nought) + 0xfc000001u) == vec2(exp2(-24.0), -inf)",
+        )
+
+    def test_a_derivative_beside_a_pixel_that_is_not_running_is_zero(self) -> None:
+        path = self.write("slope.frag", PIXEL.format("if (p.x > 1.0) o = vec4(dFdx(p.x), dFdy(p.y), 0, 1);"))
+        row = support.render(path, size=(5, 1))
+        self.assertEqual([row.pixel(x, 0)[:2] for x in range(5)], [(0, 0), (0, 255), *[(255, 255)] * 3])
+
+
+class Loops(support.TestCase):
+    def assert_endless(self, body: str, line: int) -> None:
+        path = self.write("endless.frag", PIXEL.format(body))
+        output = self.folder / "out.rgba"
+        self.assert_refused(1, f"endless.frag:{line}: this loop does not end", "render", path, "-o", output)
+        self.assertFalse(output.exists())
+
+    def test_an_endless_loop_names_its_line(self) -> None:
+        self.assert_endless("o = vec4(1);\nwhile (zero < 1.0) o = sin(o);", 4)
+
+    def test_an_endless_loop_with_no_effect_is_not_cut(self) -> None:
+        self.assert_endless("o = vec4(1);\n\nfor (;;) {}", 5)
+
+    def test_the_outer_loop_of_a_nest_is_blamed(self) -> None:
+        self.assert_endless("while (p.x > 0.0) {\nfor (int i = nought; i < 900; i++) o = sin(o + 1.0);\n}", 3)
+
+    def test_lanes_beyond_the_frame_do_not_count(self) -> None:
+        path = self.write("edge.frag", PIXEL.format("o = vec4(1); while (p.x > 5.0 || p.y > 3.0) o = sin(o);"))
+        self.assertEqual(support.render(path, size=(5, 3)).data, b"\xff" * 60)
+
+    def test_pixels_that_skip_a_loop_do_not_count(self) -> None:
+        body = "if (p.y > 100.0 * p.x) for (float x = p.x; x != 0.5; x *= 1.01) o += sin(x * x + cos(x));\no.g = 1.0;"
+        self.assertEqual(support.render(self.write("skip.frag", PIXEL.format(body)), size=(8, 64)).pixel(0, 0)[1], 255)
+
+
+class Optimiser(support.TestCase):
+    def listing(self, name: str) -> str:
+        path = self.folder / "ir.txt"
+        support.render(support.ROOT / "bench/shaders" / name, "--no-cache", "--tuning", f"ir={path}")
+        return path.read_text()
+
+    def test_no_sine_is_left_for_each_pixel_of_lattice_noise(self) -> None:
+        for name in ("warp.frag", "portal.frag"):
+            listing = self.listing(name)
+            self.assertIn("= sin ", listing)
+            self.assertNotRegex(re.sub(r"(?m)^( *).*memo.*\n(\1 .*\n)*", "", listing), "= (sin|cos) ")
+
+    def test_a_misspelt_pass_gets_the_nearest_name(self) -> None:
+        self.assert_refused(2, "'cells'", "render", "portal", "--tuning", "no-cell", "-o", self.folder / "a.rgba")

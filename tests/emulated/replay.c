@@ -1,0 +1,73 @@
+/* Replays packed draws with no C library or operating system, and reports for each whether it gave the same bytes. The
+ * start-up code of each machine provides report() and the draws, and calls replay(). */
+#include "cpu/float_mode.h"
+#include "cpu/runtime/called.h"
+#include "packed.h"
+
+void report(char letter);
+void replay(void);
+extern unsigned char draws[];
+
+static _Alignas(KERNEL_ALIGNMENT) uint64_t scratch[PACKED_MOST_SCRATCH / sizeof(uint64_t)];
+static unsigned char pixels[PACKED_MOST_SIDE][PACKED_MOST_SIDE * 16];
+static kernel_runtime runtime;
+
+static void *address_of(packed_draw *draw, const void *offset) {
+    return (char *)draw + (uintptr_t)offset;
+}
+
+static texture_function *function_at(texture_function *place) {
+    return *(texture_function **)((char *)&runtime + (uintptr_t)place);
+}
+
+static void unpack(packed_draw *draw) {
+    static const char never;
+    draw->job.words = address_of(draw, draw->job.words);
+    draw->job.textures = draw->textures;
+    draw->job.runtime = &runtime;
+    draw->job.scratch = scratch;
+    draw->job.cancelled = &never;
+    draw->job.stride = sizeof pixels[0];
+    draw->job.pixels = pixels[0];
+    for (texture *own = draw->textures; own < draw->textures + PACKED_TEXTURES; own++) {
+        own->sample = function_at(own->sample);
+        own->fetch = function_at(own->fetch);
+        own->interior.texels = address_of(draw, own->interior.texels);
+        for (int number = 0; number < own->size[3]; number++)
+            own->levels[number].texels = address_of(draw, own->levels[number].texels);
+    }
+}
+
+static bool draws_the_same(packed_draw *draw) {
+    if (draw->scratch_size > sizeof scratch)
+        return false;
+    for (size_t i = 0; i < draw->scratch_size / sizeof scratch[0]; i++)
+        scratch[i] = 0;
+    kernel_function *kernel = (kernel_function *)((char *)draw + draw->entry);
+    for (block_place place = {0, 0}; place.y < draw->job.size[1]; place.y += draw->block[1]) {
+        for (place.x = 0; place.x < draw->job.size[0]; place.x += draw->block[0]) {
+            draw->job.blocks = &place;
+            draw->job.blocks_end = &place + 1;
+            if (kernel(&draw->job))
+                return false;
+        }
+    }
+    const unsigned char *expected = (unsigned char *)draw + draw->expected;
+    for (int y = 0; y < draw->job.size[1]; y++)
+        for (int x = 0; x < draw->job.size[0] * draw->pixel_size; x++)
+            if (pixels[y][x] != *expected++)
+                return false;
+    return true;
+}
+
+void replay(void) {
+    float_mode_set(KERNEL_FLOAT_MODE);
+    FOR_ISA(runtime_add_cells)(&runtime);
+    FOR_ISA(runtime_add_samplers)(&runtime);
+    report('[');
+    for (packed_draw *draw = (packed_draw *)draws; draw->size; draw = (packed_draw *)((char *)draw + draw->size)) {
+        unpack(draw);
+        report(draws_the_same(draw) ? '=' : '#');
+    }
+    report(']');
+}
