@@ -115,6 +115,9 @@ class Plain(Case):
         self.assert_draws(source, (102, 102, 0, 255))
         self.assert_draws(source, (51, 0, 0, 255), "--set", "resolution=4,0")
 
+        def test_shadertoys_names_need_no_declaration(self) -> None:
+        self.assert_draws("void main() { gl_FragColor = vec4(iResolution.xy / 20., iTime, 1); }", (102, 102, 0, 255))
+
     def test_an_image_has_its_size_and_must_be_given(self) -> None:
         source = """uniform sampler2D unused, u_tex0; uniform vec2 u_tex0Resolution; varying vec2 vUv;
             void main() { gl_FragColor = texture2D(u_tex0, vUv) + vec4(0, u_tex0Resolution.x / 20.0, 0, 0); }"""

@@ -7,6 +7,7 @@ static module *compile_stage(front *run, const source *file, shader_stage stage,
     if (buffer_macro)
         preprocessor_define(input, buffer_macro);
     preprocess(input, source_prelude(run, "three.glsl"));
+    preprocess(input, source_prelude(run, "shadertoy.glsl"));
     preprocess(input, file);
     dialect_require(input, file, "main");
     return glsl_compile(input, stage);

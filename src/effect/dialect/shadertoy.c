@@ -33,12 +33,13 @@ bool shadertoy_is_export(const source *file) {
 static preprocessor *preprocess_tab(const reader *state, const tab *page) {
     front *run = state->run;
     preprocessor *input = glsl_begin(run, STAGE_FRAGMENT);
-    text channels = {0};
-    for (int channel = 0; channel < CHANNELS; channel++)
-        TEXT_ADD(run, &channels, "uniform %s iChannel%d;\n",
-                 page->sampler_types[channel] ? page->sampler_types[channel] : "sampler2D", channel);
-    preprocess(input, source_supplied(run, "<channels>", channels.items));
+    preprocessor_define(input, "GL_ES 1");
     preprocess(input, source_prelude(run, "shadertoy.glsl"));
+    /* As if the user's own, these take the place of the prelude's. */
+    for (int channel = 0; channel < CHANNELS; channel++)
+        if (page->sampler_types[channel])
+            TOKENS_WRITE(run, &input->output, ((place){page->code, 1}), "uniform %s iChannel%d;",
+                         page->sampler_types[channel], channel);
     if (state->common)
         preprocess(input, state->common);
     preprocess(input, page->code);

@@ -57,11 +57,16 @@ static const char *tidy(front *run, const char *log) {
         words[--length] = '\0';
     words += strspn(words, " ");
     const char *colon = strstr(words, "' : ");
-    return colon ? string_format(run, "%.*s': %s", (int)(colon - words), words, colon + 4 + strspn(colon + 4, " "))
-                 : words;
+    if (!colon)
+        return words;
+    int length = (int)(colon + 1 - words);
+    const char *reason = colon + 3 + strspn(colon + 3, " ");
+    if (strcmp(reason, "Expected") == 0)
+        return string_format(run, "expected %.*s", length, words);
+    return string_format(run, "%.*s: %s", length, words, reason);
 }
 
-/* An error reads "ERROR: 0:LINE: ...", from HLSL's grammar "0(LINE): error at column N, ...", or has no line. */
+/* An error reads "ERROR: 0:LINE: ...", or has no line. */
 __attribute__((noreturn)) static void report(front *run, const char *log, const place_list *lines, place start) {
     const char *error = strstr(log, "ERROR: ");
     const char *numbered = error ? string_after(error, "ERROR: 0:") : NULL;

@@ -43,7 +43,7 @@ typedef struct front {
     size_t source_bytes; /* their total size */
     size_t tokens_made;  /* by includes and macros */
     unsigned made_names; /* numbers the identifiers that rewriting adds */
-    bool desktop_glsl;   /* glslang's tables for desktop GLSL are set up, so nothing is saved by trying GLSL ES */
+    bool desktop_glsl;   /* a source has asked for desktop GLSL, so nothing is saved by trying GLSL ES for the rest */
 } front;
 
 /* Answers a request of effect/description.h. */

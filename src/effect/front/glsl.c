@@ -236,7 +236,7 @@ static module *compile_in_cheapest_version(const rewriter *state, compilation *j
         if (code)
             return code;
     }
-    run->desktop_glsl = true;
+    run->desktop_glsl |= !is_es;
     bool is_recent = state->version > 420 || state->version == 310 || state->version == 320;
     job->header = is_recent ? "#version 460\n" : "#version 420\n";
     return compile(run, job, may_fail);

@@ -1,4 +1,4 @@
-#define GL_ES 1
+// Plain GLSL is given these too, as several editors run Shadertoy's code under a `main`.
 #define HW_PERFORMANCE 1
 
 uniform vec3 iResolution;
@@ -12,6 +12,10 @@ uniform vec4 iDate;
 float iSampleRate = 44100.0;
 float iChannelTime[4] = float[4](nacre_time, nacre_time, nacre_time, nacre_time);
 
+uniform sampler2D iChannel0;
+uniform sampler2D iChannel1;
+uniform sampler2D iChannel2;
+uniform sampler2D iChannel3;
 uniform vec3 nacre_size_iChannel0;
 uniform vec3 nacre_size_iChannel1;
 uniform vec3 nacre_size_iChannel2;
