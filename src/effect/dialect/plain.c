@@ -10,6 +10,10 @@ static module *compile_stage(front *run, const source *file, shader_stage stage,
     preprocess(input, source_prelude(run, "shadertoy.glsl"));
     preprocess(input, file);
     dialect_require(input, file, "main");
+    const token *position = tokens_find(tokens_close(run, &input->output), "gl_Position");
+    if (stage == STAGE_FRAGMENT && position)
+        fail_at(run, position->where,
+                "this is a vertex shader; give the fragment shader, which has this one beside it");
     return glsl_compile(input, stage);
 }
 

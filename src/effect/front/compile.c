@@ -38,44 +38,54 @@ static const char *print(front *run, const compilation *job, place_list *lines) 
     return code.items;
 }
 
-static char *without(front *run, const char *words, const char *unwanted) {
+static char *replaced(front *run, const char *words, const char *old, const char *new) {
     text result = {0};
-    for (const char *found = NULL; (found = strstr(words, unwanted)); words = found + strlen(unwanted))
-        text_add(run, &result, words, (size_t)(found - words));
+    for (const char *found = NULL; (found = strstr(words, old)); words = found + strlen(old))
+        TEXT_ADD(run, &result, "%.*s%s", (int)(found - words), words, new);
     text_add_string(run, &result, words);
     return result.items;
 }
 
-/* glslang's "'token' : reason" with our own additions to names, and its noise, taken out. */
+/* glslang's "'token' : reason", without our own additions to names and without its noise. */
 static const char *tidy(front *run, const char *log) {
+    static const char *const changes[][2] = {
+        {RENAMED_PREFIX, ""}, {DEFAULT_PREFIX, ""}, {"'' : ", ""},         {"' :  ", "': "},  {"' : ", "': "},
+        {" temp ", " "},      {"highp ", ""},       {"from ' ", "from '"}, {"to ' ", "to '"},
+    };
     char *words = string_copy(run, log, strcspn(log, "\n"));
-    static const char *const unwanted[] = {RENAMED_PREFIX, DEFAULT_PREFIX, "'' : ", " temp",
-                                           "highp ",       "mediump ",     "lowp "};
-    for (size_t index = 0; index < COUNT_OF(unwanted); index++)
-        words = without(run, words, unwanted[index]);
+    for (size_t index = 0; index < COUNT_OF(changes); index++)
+        words = replaced(run, words, changes[index][0], changes[index][1]);
     for (size_t length = strlen(words); length && strchr(" :", words[length - 1]);)
         words[--length] = '\0';
     words += strspn(words, " ");
-    const char *colon = strstr(words, "' : ");
-    if (!colon)
-        return words;
-    int length = (int)(colon + 1 - words);
-    const char *reason = colon + 3 + strspn(colon + 3, " ");
-    if (strcmp(reason, "Expected") == 0)
-        return string_format(run, "expected %.*s", length, words);
-    return string_format(run, "%.*s: %s", length, words, reason);
+    const char *expected = string_before(run, words, ": Expected");
+    return expected ? string_format(run, "expected %s", expected) : words;
+}
+
+/* These errors have no line, but the next line of the log starts with the function's name. */
+static void report_function(front *run, span program, const char *error, const char *words, const char *reason) {
+    const char *name = strstr(error, words) ? strchr(strstr(error, words), '\n') : NULL;
+    if (!name)
+        return;
+    name += strspn(name, "\n ");
+    const token *first = tokens_find(program, string_copy(run, name, strcspn(name, "(")));
+    if (first)
+        fail_at(run, first->where, "'%s' %s", rewrite_original_name(first->text), reason);
 }
 
 /* An error reads "ERROR: 0:LINE: ...", or has no line. */
-__attribute__((noreturn)) static void report(front *run, const char *log, const place_list *lines, place start) {
-    const char *error = strstr(log, "ERROR: ");
-    const char *numbered = error ? string_after(error, "ERROR: 0:") : NULL;
-    if (!numbered || !lines->count)
-        front_fail(run, NACRE_ERROR_SHADER, "%s: %s", start.file->name,
-                   tidy(run, error ? error + strlen("ERROR: ") : log));
-    char *rest = NULL;
-    size_t line = strtoul(numbered, &rest, 10);
-    fail_at(run, lines->items[MIN_OF(MAX_OF(line, 1), lines->count) - 1], "%s", tidy(run, rest + (*rest == ':')));
+__attribute__((noreturn)) static void report(front *run, span program, const char *log, const place_list *lines,
+                                             place start) {
+    const char *error = strstr(log, "ERROR: ") ? strstr(log, "ERROR: ") + strlen("ERROR: ") : log;
+    const char *numbered = string_after(error, "0:");
+    if (numbered && lines->count) {
+        char *rest = NULL;
+        size_t line = strtoul(numbered, &rest, 10);
+        fail_at(run, lines->items[MIN_OF(MAX_OF(line, 1), lines->count) - 1], "%s", tidy(run, rest + (*rest == ':')));
+    }
+    report_function(run, program, error, "Recursion detected", "is recursive, which a shader cannot be");
+    report_function(run, program, error, "No function definition", "is called, but has no body");
+    front_fail(run, NACRE_ERROR_SHADER, "%s: %s", start.file->name, tidy(run, error));
 }
 
 /* The start of the last file of the user's, which is the effect itself rather than what it includes. */
@@ -100,7 +110,7 @@ module *compile(front *run, const compilation *job, bool may_fail) {
     if (!words && may_fail)
         return NULL;
     if (!words)
-        report(run, log, &lines, user_start(job->program));
+        report(run, job->program, log, &lines, user_start(job->program));
     module *code = module_read(run, words, result.count, user_start(job->program), &job->notes);
     code->lines = lines;
     return code;

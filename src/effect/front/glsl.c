@@ -23,7 +23,7 @@ static const char unfolded_functions[] =
 static const struct {
     const char *name, *old_names;
 } texture_functions[] = {
-    {"texture", "texture2D texture3D textureCube"},
+    {"texture", "texture1D texture2D texture2DRect texture3D textureCube"},
     {"textureLod", "texture2DLod texture3DLod textureCubeLod texture2DLodEXT textureCubeLodEXT"},
     {"textureProj", "texture2DProj texture3DProj"},
     {"textureProjLod", "texture2DProjLod texture3DProjLod texture2DProjLodEXT"},
@@ -75,6 +75,8 @@ static bool hides_texture_function(const rewriter *state, const token *item, boo
 static bool needs_new_name(const rewriter *state, const token *item) {
     if (is_any(item, later_qualifiers))
         return item[1].kind != TOKEN_NAME || table_get(&state->globals, item->text);
+    if (is(item, "buffer") && item[1].kind == TOKEN_NAME && is(item + 2, "{"))
+        refuse_at(state->run, item->where, "a shader cannot have a storage buffer");
     if (is(item, "layout"))
         return !is(item + 1, "(") || table_get(&state->globals, item->text);
     if (string_after(item->text, "gl_"))
