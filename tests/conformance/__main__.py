@@ -6,7 +6,7 @@ import fnmatch
 import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +29,9 @@ Item = TypeVar("Item")
 class Outcome:
     state: str  # "passes", "differs", "fails" or "skipped"
     detail: str = ""
+
+
+Outcomes = Iterator[tuple[str, Outcome]]
 
 
 def compare(scene: Scene, backend: str) -> Outcome:
@@ -60,9 +63,7 @@ def run_piglit(path: Path, backend: str) -> Outcome:
     return Outcome("differs", failure) if failure else Outcome("passes")
 
 
-def run_all(
-    items: dict[str, Item], check: Callable[[Item], Outcome], options: argparse.Namespace
-) -> dict[str, Outcome]:
+def run_all(items: dict[str, Item], check: Callable[[Item], Outcome], options: argparse.Namespace) -> Outcomes:
     def attempt(name: str) -> Outcome:
         try:
             return check(items[name])
@@ -73,10 +74,10 @@ def run_all(
     if options.sample and options.sample < len(names):
         names = sorted(random.Random(options.seed).sample(names, options.sample))
     with ThreadPoolExecutor(options.jobs) as pool:
-        return dict(zip(names, pool.map(attempt, names)))
+        yield from zip(names, pool.map(attempt, names))
 
 
-def run_set(name: str, options: argparse.Namespace) -> dict[str, Outcome]:
+def run_set(name: str, options: argparse.Namespace) -> Outcomes:
     if name == "piglit":
         paths = {piglit.name_of(path): path for path in piglit.paths()}
         return run_all(paths, lambda path: run_piglit(path, options.backend), options)
@@ -91,10 +92,10 @@ def exceptions(wanted: str) -> dict[str, str]:
     return {name: kind for group, name, kind, _ in rows if group == wanted}
 
 
-def tally(name: str, outcomes: dict[str, Outcome]) -> collections.Counter[str]:
+def tally(name: str, outcomes: Outcomes) -> collections.Counter[str]:
     """Counts the outcomes, and prints each that the list of exceptions does not explain."""
     known, counts = exceptions(name), collections.Counter[str]()
-    for shader, outcome in outcomes.items():
+    for shader, outcome in outcomes:
         state = outcome.state
         if state == "differs":
             state = known.get(shader, "fails")
