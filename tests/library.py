@@ -10,6 +10,7 @@ from typing import Any
 import support
 
 BACKENDS = {"cpu": 1, "gpu": 2}
+BOOL = 2
 RGBA8, RGBA32F = 0, 2
 NEAREST, LINEAR, MIPMAP = 1, 2, 3
 CLAMP, REPEAT = 1, 2
@@ -99,13 +100,14 @@ class Renderer:
         describe.restype = POINTER(Info)
         info = describe(effect).contents
         parameters = info.parameters[: info.parameter_count]
+        self.switches = {each.name.decode() for each in parameters if each.type == BOOL}
         self.values: dict[str, list[float]] = {
             each.name.decode(): each.initial[: each.components] for each in parameters
         }
 
     def set(self, name: str, numbers: Sequence[float], start: int = 0) -> None:
         values = self.values[name]
-        values[start : start + len(numbers)] = numbers
+        values[start : start + len(numbers)] = map(bool, numbers) if name in self.switches else numbers
         array = (c_double * len(values))(*values)
         call("timeline_set_numbers", c_bool, self.timeline, name, array, c_size_t(len(values)))
 

@@ -22,9 +22,11 @@ OUT_OF_SCOPE = {
     r"^GL_ARB_": "needs an extension",
     r"^\[geometry shader\]": "needs a geometry shader",
     r"^link error": "tests the linking of two stages",
-    r"gl_(ClipDistance|Color|TexCoord|LightSource)|^enable |^texture shadow": "needs fixed-function state",
+    r"gl_(ClipDistance|Color|TexCoord|LightSource|NormalMatrix)|^enable |^texture shadow": "needs fixed-function state",
+    r"^draw rect \S+ \S+ -": "draws the back of a polygon",
     r"^texture miptree": "needs mipmap levels given one by one",
 }
+NO_TEXTURE = (array("B", [0, 0, 0, 255]), 1)
 NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 
 
@@ -75,11 +77,11 @@ def versioned(source: str, require: str) -> str:
 
 
 def write_shaders(parts: dict[str, str], folder: Path) -> Path:
-    """The vertex shader matters only where it has outputs. It then runs on the corners of the window."""
+    """The vertex shader matters only where it has outputs or gives uniforms their values. It then runs on the corners of the window."""
     path, vertex = folder / "test.frag", parts.get("vertex shader", "")
     path.write_text(versioned(parts["fragment shader"], parts["require"]))
-    outputs = re.findall(r"\b(?:varying|out)\s[^;()]*?(\w+)(?:\[\w*\])*\s*;", vertex)
-    if any(len(re.findall(rf"\b{name}\b", vertex)) > 1 for name in outputs):
+    outputs = re.findall(r"\b(?:varying|out)\s[^;()]*?(\w+)(?:\[.*\])?\s*;", vertex)
+    if any(len(re.findall(rf"\b{name}\b", vertex)) > 1 for name in outputs) or re.search(r"uniform [^;]*=", vertex):
         vertex = versioned(vertex, parts["require"]).replace("gl_ModelViewProjectionMatrix", "mat4(1.0)")
         if "gl_Vertex" in vertex:
             vertex = re.sub(r"\bgl_Vertex\b", "a_position", vertex)
@@ -109,11 +111,12 @@ class Window:
     tolerance: float = 0.01
     ortho: list[float] = field(default_factory=lambda: [-1, 1, -1, 1])
     units: dict[str, int] = field(default_factory=dict)
-    textures: dict[int, tuple["array[float]", int]] = field(default_factory=dict)
+    textures: dict[int, tuple["array[int]", int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.pixels = array("I", [0]) * (self.width * self.height)
-        self.units = {name: 0 for name in re.findall(r"uniform\s+sampler\w+\s+(\w+)", self.source)}
+        for name, count in re.findall(r"uniform\s+sampler\w+\s+(\w+)(?:\[(\d+)\])?", self.source):
+            self.units |= {f"{name}[{index}]": 0 for index in range(int(count))} if count else {name: 0}
 
     def uniform(self, kind: str, name: str, *words: str) -> None:
         numbers = [uniform_number(kind, word) for word in re.findall(r"[-+.\w]+", " ".join(words))]
@@ -132,7 +135,8 @@ class Window:
             side, squares = int(numbers[1]), [[0, 0, 1, 1], [1, 1, 1, 1], [1, 0, 0, 1], [0, 1, 0, 1]]
         else:
             side, squares = int(numbers[2]), [numbers[8:12], numbers[4:8], numbers[4:8], numbers[8:12]]
-        rows = [array("f", (squares[half] * (side // 2) + squares[half + 1] * (side // 2))) for half in (0, 2)]
+        runs = [array("B", (round(255 * channel) for channel in square)) * (side // 2) for square in squares]
+        rows = [runs[0] + runs[1], runs[2] + runs[3]]
         self.textures[int(numbers[0])] = (rows[0] * (side // 2) + rows[1] * (side // 2), side)
 
     def draw(self, rect: list[float], space: list[float]) -> None:
@@ -140,10 +144,9 @@ class Window:
         low, top = (round((y - space[2]) / (space[3] - space[2]) * self.height) for y in (rect[1], rect[1] + rect[3]))
         left, right, low, top = max(left, 0), min(right, self.width), max(low, 0), min(top, self.height)
         for name, unit in self.units.items():
-            if unit in self.textures:
-                texels, side = self.textures[unit]
-                image = library.Image(texels.buffer_info()[0], side, side, 0, library.RGBA32F)
-                self.renderer.set_input(name, image, library.Sampler(library.NEAREST, library.CLAMP))
+            texels, side = self.textures.get(unit, NO_TEXTURE)
+            image = library.Image(texels.buffer_info()[0], side, side)
+            self.renderer.set_input(name, image, library.Sampler(library.NEAREST, library.CLAMP))
         before = self.pixels[:] if "discard" in self.source else None
         corner = self.pixels.buffer_info()[0] + 4 * ((top - 1) * self.width + left)
         target = library.Image(ctypes.c_void_p(corner), right - left, top - low, -4 * self.width)
@@ -178,7 +181,7 @@ class Window:
             case ["draw", "arrays"]:
                 self.draw([0, 0, self.width, self.height], window)
             case ["probe", "all", _] | ["probe", "warn", "all"]:
-                self.probe(0, 0, self.width, self.height, numbers)
+                self.probe(0, 0, self.width, self.height, numbers[: 4 if "rgba" in words else 3])
             case ["probe", "rect", *_]:
                 self.probe(numbers[0], numbers[1], numbers[2], numbers[3], numbers[4:])
             case ["probe", "rgb" | "rgba"]:
