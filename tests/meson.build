@@ -9,7 +9,7 @@ script_tests = [
   'sources',
 ]
 if has_media and has_cpu
-  script_tests += ['command', 'compiler', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
+  script_tests += ['command', 'compiler', 'effects_test', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
 endif
 python = find_program('python3')
 script_environment = {
@@ -22,7 +22,7 @@ foreach name : script_tests
 endforeach
 
 # These run other people's programs around Nacre's, so sanitizers have nothing to add.
-foreach name : ['install'] + (has_media ? ['web'] : [])
+foreach name : (has_media ? ['web'] : []) + (has_media and has_cpu ? ['install', 'cluster'] : [])
   test(
     name,
     python,
@@ -44,7 +44,7 @@ if has_media
   library_tests += 'media'
 endif
 if has_cpu
-  library_tests += ['maths', 'sampler']
+  library_tests += ['maths', 'sampler', 'threads']
 endif
 check = declare_dependency(
   link_with: static_library(

@@ -3,12 +3,14 @@
 import argparse
 import collections
 import fnmatch
+import functools
 import os
 import random
+import re
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,12 +18,11 @@ import library
 import support
 from conformance import piglit, sets
 from reference import Mesa
-from reference.dialects import Unsupported
+from reference.dialects import Unsupported, read_source
 from reference.scene import Scene
 
 SIZE = (256, 144)
 AGREEMENT = 0.98
-TUNINGS: list[str] = []
 Item = TypeVar("Item")
 
 
@@ -34,7 +35,17 @@ class Outcome:
 Outcomes = Iterator[tuple[str, Outcome]]
 
 
-def compare(scene: Scene, backend: str) -> Outcome:
+def with_tame_hashes(scene: Scene) -> Scene:
+    """Takes the large factor out of fract(sin(x) * 43758.5453), which then no longer magnifies the last bit."""
+    source = re.sub(r"\b\d{5}\.\d*", "0.437", read_source(scene.path, scene))
+    if scene.path.with_suffix(".vert").exists():
+        sets.write(f"tamed/{scene.name}.vert", scene.path.with_suffix(".vert").read_bytes())
+    return replace(scene, path=sets.write(f"tamed/{scene.path.name}", source))
+
+
+def compare(scene: Scene, backend: str, excuse: str | None) -> Outcome:
+    # Paper reads random numbers from between this picture's texels, and magnifies how llvmpipe rounds the blend.
+    scene = replace(scene, samplers={"u_noiseTexture": ("nearest", "clamp")})
     try:
         theirs = Mesa().render(scene)
     except Unsupported as reason:
@@ -44,15 +55,23 @@ def compare(scene: Scene, backend: str) -> Outcome:
         return Outcome("passes")
     both = support.Picture(ours.width, 2 * ours.height, ours.data + theirs.data)
     both.save(sets.write(f"differences/{scene.path.parent.name}-{scene.name}.png", b""))
+    if excuse == "hash" and compare(with_tame_hashes(scene), backend, None).state != "passes":
+        return Outcome("fails", "it differs without its sine hash too")
     return Outcome("differs", f"{share:.1%} of pixels agree")
 
 
+@functools.cache
+def tunings() -> list[str]:
+    """The compiler names its optional passes when it is asked for an unknown one."""
+    refusal = support.nacre("bench", "noise", "-s", "1x1", "--tuning", "no-?", check=False).stderr
+    passes = re.findall(r"choose from (.*)", refusal)[0].split(", ")
+    return [*(f"no-{name}" for name in passes), *(f"pieces={count}" for count in (1, 2, 4, 8))]
+
+
 def same_bytes(scene: Scene) -> Outcome:
-    options = scene.options()
-    plain = support.render(scene.path, *options, size=scene.size)
-    changed = [
-        name for name in TUNINGS if support.render(scene.path, *options, "--tuning", name, size=scene.size) != plain
-    ]
+    draw = functools.partial(support.render, scene.path, *scene.options(), size=scene.size)
+    plain = draw()
+    changed = [name for name in tunings() if draw("--tuning", name) != plain]
     return Outcome("fails", f"other bytes with {', '.join(changed)}") if changed else Outcome("passes")
 
 
@@ -83,7 +102,9 @@ def run_set(name: str, options: argparse.Namespace) -> Outcomes:
         return run_all(paths, lambda path: run_piglit(path, options.backend), options)
     scenes = sets.SETS[name](SIZE) if name in sets.SETS else sets.in_folder(Path(name), SIZE)
     named = {scene.name: scene for scene in scenes}
-    return run_all(named, same_bytes if options.tunings else lambda scene: compare(scene, options.backend), options)
+    if options.tunings:
+        return run_all(named, same_bytes, options)
+    return run_all(named, lambda scene: compare(scene, options.backend, exceptions(name).get(scene.name)), options)
 
 
 def exceptions(wanted: str) -> dict[str, str]:
@@ -100,9 +121,8 @@ def tally(name: str, outcomes: Outcomes) -> collections.Counter[str]:
         if state == "differs":
             state = known.get(shader, "fails")
         if state == "fails" or (state == "skipped" and name != "piglit"):
-            print(
-                f"{name}: {shader} {outcome.state}: {' | '.join(outcome.detail.strip().splitlines())[:200]}", flush=True
-            )
+            detail = " | ".join(outcome.detail.strip().splitlines())
+            print(f"{name}: {shader} {outcome.state}: {detail[:200]}", flush=True)
         counts[state] += 1
     return counts
 

@@ -17,6 +17,8 @@ FOLDER = support.BUILD / "sets"
 MODULES = FOLDER / "npm" / "node_modules"
 PACKAGES = {"gl-transitions": "1.71.0", "three": "0.188.0", "@paper-design/shaders": "0.0.80"}
 TIME = 1.3
+# The index of gl-transitions misses a default in /* */, and takes 1 for false.
+MISREAD_DEFAULTS: dict[str, Values] = {"burn": {"color": [0.9, 0.4, 0.2]}, "luminance_melt": {"direction": [1]}}
 Size = tuple[int, int]
 
 
@@ -61,6 +63,7 @@ def transitions(size: Size) -> list[Scene]:
     for entry in json.loads((MODULES / "gl-transitions/gl-transitions.json").read_text()):
         path = MODULES / "gl-transitions/transitions" / f"{entry['name']}.glsl"
         defaults = {name: numbers(value) for name, value in entry["defaultParams"].items() if value is not None}
+        defaults |= MISREAD_DEFAULTS.get(entry["name"], {})
         images = pictures(["from", "to", *sampler_names(entry["glsl"])], size)
         scenes.append(Scene(path, size, values={"progress": [0.41]}, images=images, defaults=defaults))
     return scenes

@@ -14,8 +14,6 @@ from reference.scene import FPS, Scene, Values, scratch
 
 DESKTOP = "#version 330 compatibility\n"
 ES = "#version 300 es\n"
-# A desktop GPU computes everything in 32 bits, as Nacre does; llvmpipe would take mediump at its word.
-LOW_PRECISION = re.compile(r"\b(mediump|lowp)\b")
 THREE_VERTEX_INPUT = re.compile(r"(attribute|uniform) \w+ (position|uv|modelViewMatrix|projectionMatrix);")
 THREE_NAMES = r"linearToOutputTexel|sRGBTransferOETF|luminance\(|isOrthographic"
 CLAMPED = ("linear", "clamp")
@@ -35,7 +33,7 @@ class Job:
     top_row_first: bool = False  # as Paper uploads pictures
 
     def add_pass(self, vertex: str, fragment: str, uniforms: Values, samplers: Json, target: str | None = None) -> None:
-        vertex, fragment = (LOW_PRECISION.sub("highp", source) for source in (vertex, fragment))
+        vertex, fragment = in_full_precision(vertex), in_full_precision(fragment)
         uniforms = uniforms | self.scene.defaults | self.scene.values
         self.passes.append(dict(vertex=vertex, fragment=fragment, uniforms=uniforms, samplers=samplers, target=target))
 
@@ -49,6 +47,12 @@ class Job:
     def size_of(self, sampler: Json) -> list[float]:
         texture = self.textures[sampler["texture"]]
         return [texture["width"], texture["height"]]
+
+
+def in_full_precision(source: str) -> str:
+    """A desktop GPU computes in 32 bits, as Nacre does. llvmpipe takes mediump, also the default, at its word."""
+    defaults = "precision highp int; precision highp sampler2D;"
+    return re.sub(r"\b(mediump|lowp)\b", "highp", source).replace(ES, f"{ES}{defaults}\n", 1)
 
 
 @functools.cache

@@ -1,6 +1,4 @@
 precision highp float;
-precision highp int;
-precision highp sampler2D;
 #define HW_PERFORMANCE 1
 uniform vec3 iResolution, iChannelResolution[4];
 uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
