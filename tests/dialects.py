@@ -115,7 +115,7 @@ class Plain(Case):
         self.assert_draws(source, (102, 102, 0, 255))
         self.assert_draws(source, (51, 0, 0, 255), "--set", "resolution=4,0")
 
-        def test_shadertoys_names_need_no_declaration(self) -> None:
+    def test_shadertoys_names_need_no_declaration(self) -> None:
         self.assert_draws("void main() { gl_FragColor = vec4(iResolution.xy / 20., iTime, 1); }", (102, 102, 0, 255))
 
     def test_an_image_has_its_size_and_must_be_given(self) -> None:
