@@ -79,6 +79,8 @@ static bool encode(const nacre_image *image, bool lossy, file_contents *encoded,
     close(file);
     bool done = write_picture(path, image, lossy, error) && file_read(path, LIMIT_MESSAGE_BYTES, encoded, error);
     unlink(path);
+    if (!done && error && error->status == NACRE_ERROR_UNSUPPORTED)
+        error_set(error, error->status, "this build of Nacre has no FFmpeg, so it cannot put pictures into an export");
     return done;
 }
 

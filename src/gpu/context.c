@@ -27,7 +27,7 @@ struct gl_context {
     nacre_error *error;
 };
 
-bool renderer_is_software(const char *name) {
+static bool renderer_is_software(const char *name) {
     static const char *const SIGNS[] = {"llvmpipe",    "softpipe", "lavapipe",    "swrast",
                                         "SwiftShader", "Software", "Basic Render"};
     for (size_t i = 0; i < COUNT_OF(SIGNS); i++)

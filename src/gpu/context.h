@@ -14,9 +14,6 @@ void context_free(gl_context *context);
 /* Runs `task` with the context current, and waits for it. */
 void context_run(gl_context *context, void (*task)(void *argument), void *argument);
 
-/* Whether a driver with this GL_RENDERER draws on the CPU. */
-bool renderer_is_software(const char *name);
-
 /* For tasks: fails if OpenGL has an error to report. */
 bool context_check(nacre_error *error);
 

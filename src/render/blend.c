@@ -4,6 +4,7 @@
 #include "base/image.h"
 #include "base/util.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,9 @@ static void store_pixel(color value, nacre_format format, unsigned char *pixel) 
     typedef uint8_t bytes __attribute__((vector_size(4)));
     typedef uint16_t shorts __attribute__((vector_size(8)));
     if (format == NACRE_RGBA32F) {
+        /* The NaN that arithmetic makes differs between processors. */
+        for (int i = 0; i < 4; i++)
+            value[i] = isnan(value[i]) ? NAN : value[i];
         memcpy(pixel, &value, sizeof value);
         return;
     }
