@@ -25,6 +25,8 @@ class XImage(ctypes.Structure):
 class Desktop:
     def __init__(self, display: str):
         self.environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
+        # SDL would start a message bus, or use the real desktop's.
+        self.environment |= {f"DBUS_{bus}_BUS_ADDRESS": "disabled:" for bus in ("SESSION", "SYSTEM")}
         self.environment |= {"DISPLAY": display}
         self.connection = c_void_p(xlib.XOpenDisplay(display.encode()))
 

@@ -1,6 +1,7 @@
 """Every output format, read back with ffprobe and ffmpeg."""
 
 import array
+import os
 import random
 import struct
 import unittest
@@ -116,7 +117,8 @@ class Formats(MediaCase):
         full = self.output("a.mp4", *job, "--codec-option", "pix_fmt=yuv444p", "--codec-option", "preset=slow")
         self.assertEqual(streams(full)["video"]["pix_fmt"], "yuv444p")
         self.assert_near(decode(full, (64, 64)).pixel(5, 5), SKY, 2)
-        said = support.nacre("render", *job, "--codec", "libx265", "-q", "-o", self.folder / "a.mkv").stderr
+        leaky = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}  # x265 loses its parameters
+        said = support.nacre("render", *job, "--codec", "libx265", "-q", "-o", self.folder / "a.mkv", env=leaky).stderr
         self.assertEqual((streams(self.folder / "a.mkv")["video"]["codec_name"], said), ("hevc", ""))
         self.assert_refused(2, "no option 'presset'", "render", *job, "--codec-option", "presset=slow", "-o", full)
         self.assert_refused(2, "cannot hold", "render", *job, "--codec", "libx264", "-o", self.folder / "a.webm")

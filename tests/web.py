@@ -240,3 +240,12 @@ class Refusals(support.TestCase):
         self.assertEqual(page.read_text(), "older")
         shader = self.write("shader.js", "void main() { gl_FragColor = vec4(1); }")
         self.assert_refused(2, "would replace", "export", shader, "-o", shader)
+
+
+class Video(WebTest):
+    def test_videos_play_in_their_own_colour(self) -> None:
+        for name in "a.mp4", "a.webm":
+            support.nacre("render", support.ROOT / "tests/shaders/solid.frag", "-s", "161x91", "-o", self.folder / name)
+            browser.visit(self.write(f"{name}.html", f'<video src="{name}" autoplay muted></video>'), "")
+            browser.wait_for("document.querySelector('video')?.currentTime > 0.2")
+            self.assert_near(browser.screenshot().pixel(50, 50), (0, 189, 242, 255), 6)

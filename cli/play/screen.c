@@ -46,6 +46,7 @@ static TTF_Font *open_font(int pixels) {
         font = TTF_OpenFont((const char *)file, pixels);
     FcPatternDestroy(found);
     FcPatternDestroy(wanted);
+    FcFini();
     return font;
 }
 
