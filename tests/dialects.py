@@ -67,6 +67,9 @@ class Language(Case):
             }"""
         self.assert_draws(source, (255, 204, 255, 255), "-i", f"texture={self.red_over_blue()}", "--set", "input=0.4")
 
+    def test_a_shader_may_only_discard(self) -> None:
+        self.assert_draws("void main() { discard; }", (0, 0, 0, 0))
+
     def test_an_integer_remainder_truncates_as_in_browsers(self) -> None:
         self.assert_draws("uniform int n = -7; void main() { gl_FragColor = vec4(n % 3 == -1, 0, 0, 1); }", RED)
 
@@ -272,6 +275,10 @@ class Hlsl(Case):
             }"""
         self.assertEqual([each["type"] for each in self.describe(source)["parameters"]], ["float", "float", "bool"])
         self.assert_draws(source, (102, 102, 153, 128), "-t", 3)
+
+    def test_intrinsics_of_constants_agree_with_direct3d(self) -> None:
+        colour = "any(float2(-1.5, 0)), all(float2(1, 2) > 0) * lit(1, 0.5, 2).z, all(int2(1, 0)), 1"
+        self.assert_draws(f"float4 main() : SV_Target {{ return float4({colour}); }}", (255, 64, 0, 255))
 
     def test_textures_old_and_new_are_upright(self) -> None:
         for source in [

@@ -14,7 +14,8 @@ struct table_entry {
     const void *value;
 };
 
-static char *format_list(front *run, const char *format, va_list arguments) {
+__attribute__((format(printf, 2, 0), nonnull)) static char *format_list(front *run, const char *format,
+                                                                        va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, again);

@@ -118,7 +118,7 @@ static void place_colours(front *run, const module *fragment) {
             next += location_count(fragment, output->type);
         }
     }
-    if (!count)
+    if (!count && !fragment->discards)
         front_fail(run, NACRE_ERROR_SHADER, "%s never writes a colour: set gl_FragColor, or an 'out vec4'",
                    fragment->start.file->name);
 }

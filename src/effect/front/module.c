@@ -229,6 +229,7 @@ static void read_instruction(const reader *state, SpvOp opcode) {
     case SpvOpSpecConstantOp:
     case SpvOpUndef: define(state, 2); break;
     case SpvOpVariable: read_variable(state); break;
+    case SpvOpKill: state->code->discards = true; break;
     case SpvOpStore: read_store(state); break;
     case SpvOpCopyMemory: mark_used(state, 1, 3); break;
     case SpvOpLoad:

@@ -47,7 +47,7 @@ typedef struct module {
     uint32_t bound;
     LIST(variable) variables; /* in the order of their declaration */
     int entry_points;
-    bool is_fragment, from_hlsl;
+    bool is_fragment, from_hlsl, discards;
     place start;      /* for messages about what has no place of its own */
     table notes;      /* source_note by name */
     place_list lines; /* where each line of the compiled text came from; empty for a module that came as SPIR-V */

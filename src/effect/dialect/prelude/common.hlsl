@@ -21,6 +21,14 @@ float4 nacre_colour(float4 colour) { return colour; }
 static int nacre_one = 1;
 #define fmod(a, b) (1.0 * (a) % (b))
 
+// It also misreads a constant float as a bool, and multiplies where lit() takes a power.
+#define any(values) any((values) != 0)
+#define all(values) all((values) != 0)
+#define lit nacre_lit
+float4 nacre_lit(float diffuse, float specular, float power) {
+    return float4(1, max(diffuse, 0), min(diffuse, specular) < 0 ? 0 : pow(specular, power), 1);
+}
+
 // Direct3D 9's samplers are textures here. Each input has its own filter and wrap, so any sampler state will do.
 #define sampler1D Texture2D
 #define sampler2D Texture2D
