@@ -11,6 +11,9 @@ script_tests = [
 if has_media and has_cpu
   script_tests += ['command', 'compiler', 'effects_test', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
 endif
+if has_media and has_cpu and has_gpu
+  script_tests += 'gpu'
+endif
 python = find_program('python3')
 script_environment = {
   'NACRE_BUILD': meson.project_build_root(),

@@ -1,5 +1,6 @@
 epoxy = dependency('epoxy', required: get_option('gpu'))
-if not epoxy.found()
+has_gpu = epoxy.found()
+if not has_gpu
   subdir_done()
 endif
 
