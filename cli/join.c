@@ -58,7 +58,7 @@ static bool survey_clips(montage *cut, nacre_error *error) {
         if (!entry->info.width)
             return fail_usage(error, "%s has no picture; add sound with --audio", entry->path);
         if (entry->info.moving && entry->info.duration <= 0)
-            return fail(error, NACRE_ERROR_INPUT, "%s does not say how long it is; save it to a file", entry->path);
+            return fail(error, NACRE_ERROR_INPUT, "the length of %s cannot be known; save it to a file", entry->path);
         if (!video && entry->info.moving)
             video = &entry->info;
         cut->has_voice |= entry->info.has_sound;

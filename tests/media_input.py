@@ -101,6 +101,14 @@ class Pictures(MediaCase):
             seen = array.array("H", self.seen(self.folder / "deep.png", "--depth", 16).data)
             self.assert_near(tuple(seen[::4]), tuple(levels[::channels]), 0)
 
+    def test_pictures_through_a_pipe(self) -> None:
+        for extension in "png", "jpg", "webp", "bmp", "tiff", "gif":
+            with self.subTest(extension):
+                file = self.make(f"a.{extension}", "testsrc2=s=320x200", options="-frames:v 1")
+                self.assertEqual(self.seen("-", input=file.read_bytes()), self.seen(file))
+        stream = ffmpeg("-i", self.numbered("a.mp4", 5), "-f", "image2pipe", "-c:v", "png", "-")
+        self.assertEqual(self.numbers_seen("-", input=stream), list(range(5)))
+
     def test_the_name_is_only_a_name(self) -> None:
         png = QUARTERS.save(self.folder / "a.png").read_bytes()
         for name in "really-png.jpg", "100%d.png", "a=b.png", "http:x.png", "фото [1].PNG", "no-extension":
@@ -232,8 +240,8 @@ class Videos(MediaCase):
         self.assertEqual(self.numbers_seen(self.numbered("a.mp4", 3), "-d", 0.2), [0, 1, 2, 2, 2, 2])
 
     def test_a_pipe_is_read_to_its_end(self) -> None:
-        for name in "a.ts", "a.nut", "a.mkv":
-            video = self.numbered(name, 170).read_bytes()
+        for name, options in ("a.ts", ""), ("a.nut", ""), ("a.mkv", ""), ("a.mp4", "-movflags frag_keyframe"):
+            video = self.numbered(name, 170, options=options).read_bytes()
             self.assertEqual(self.numbers_seen("-", input=video), list(range(170)))
 
     def test_a_named_pipe(self) -> None:
@@ -272,6 +280,7 @@ class Refusals(MediaCase):
     def test_a_truncated_file(self) -> None:
         cases = {"a.png": "-frames:v 1", "a.jpg": "-frames:v 1", "a.webp": "-frames:v 1", "end.mp4": "", "a.mkv": ""}
         cases |= {"front.mp4": "-movflags faststart", "a.webm": "-deadline realtime", "a.y4m": "", "a.avi": ""}
+        cases |= {"a.apng": "", "parts.mp4": "-g 10 -movflags frag_keyframe+empty_moov"}
         for name, options in cases.items():
             with self.subTest(name):
                 whole = self.make(name, "testsrc2=s=128x96:d=3", options=options).read_bytes()

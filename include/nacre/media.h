@@ -59,7 +59,7 @@ typedef struct nacre_media_info {
     bool moving;       /* a video, not a still picture */
     bool has_sound;
     nacre_rate rate; /* of a video; the usual rate where it varies */
-    double duration; /* of the video, or else of the sound, in seconds; 0 for a still or where a pipe does not say */
+    double duration; /* of the video, or else of the sound, in seconds; 0 for a still or a pipe */
 } nacre_media_info;
 
 typedef enum nacre_fit {

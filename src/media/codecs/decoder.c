@@ -20,8 +20,8 @@ bool decoder_open(decoder *coder, demuxer *source, track_kind track, nacre_error
     int code = avcodec_parameters_to_context(codec, stream->codecpar);
     codec->pkt_timebase = stream->time_base;
     codec->max_pixels = (int64_t)LIMIT_PICTURE_SIDE * LIMIT_PICTURE_SIDE;
-    /* A video plays on through a blemish, but half a photo is of no use. */
-    if (source->is_picture && codec->codec_id == AV_CODEC_ID_MJPEG)
+    /* A video plays on through a blemish, but half a photo is of no use. TIFF's decoder would object to new tags. */
+    if (source->is_picture && codec->codec_id != AV_CODEC_ID_TIFF)
         codec->err_recognition = AV_EF_EXPLODE;
     if (!source->is_picture && track == TRACK_PICTURE)
         codec->thread_count = 0;

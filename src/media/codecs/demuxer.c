@@ -4,13 +4,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libavcodec/avcodec.h>
 #include <libavutil/avstring.h>
+#include <libavutil/opt.h>
 #include <libavutil/parseutils.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 16 };
+enum { BUFFER_BYTES = 1 << 16, LARGEST_PIPED_PICTURE = 1 << 29 };
 
 /* Seconds by which the packets may fall short of the stated duration, besides the last frame's own length. */
 static const double DURATION_SLACK = 0.25;
@@ -138,9 +140,20 @@ static AVStream *choose_stream(const AVFormatContext *container, enum AVMediaTyp
     return chosen;
 }
 
+/* FFmpeg can tell where some kinds of picture end, and asks for the file's size with the rest. */
+static void take_whole_unless_parsed(const demuxer *source, enum AVCodecID picture) {
+    AVCodecParserContext *parser = av_parser_init(picture);
+    if (!parser)
+        av_opt_set_int(source->container, "frame_size", LARGEST_PIPED_PICTURE, AV_OPT_SEARCH_CHILDREN);
+    av_parser_close(parser);
+}
+
 static bool find_streams(demuxer *source, const char *path, nacre_error *error) {
-    /* This search would decode a photo a second time. */
-    bool known = source->is_picture && source->container->streams[0]->codecpar->codec_id != AV_CODEC_ID_NONE;
+    /* A file is one packet, and the search would decode a photo a second time. */
+    enum AVCodecID picture = source->is_picture ? source->container->streams[0]->codecpar->codec_id : AV_CODEC_ID_NONE;
+    bool known = picture != AV_CODEC_ID_NONE && source->seekable;
+    if (picture != AV_CODEC_ID_NONE && !source->seekable)
+        take_whole_unless_parsed(source, picture);
     if (!known && avformat_find_stream_info(source->container, NULL) < 0)
         return fail_format(source, path, error);
     source->streams[TRACK_PICTURE] = choose_stream(source->container, AVMEDIA_TYPE_VIDEO);
@@ -229,13 +242,24 @@ static double stated_duration(const AVFormatContext *container) {
     return stated ? (double)container->duration / AV_TIME_BASE : 0;
 }
 
+/* A fragmented MP4 gives as its duration what it has, but its index knows better. */
+static bool index_runs_past_end(const demuxer *source) {
+    for (unsigned number = 0; number < source->container->nb_streams; number++) {
+        AVStream *stream = source->container->streams[number];
+        const AVIndexEntry *last = avformat_index_get_entry(stream, avformat_index_get_entries_count(stream) - 1);
+        if (last && last->pos + last->size > avio_size(source->bytes))
+            return true;
+    }
+    return false;
+}
+
 /* Most demuxers report a plain end when the bytes run out. */
 static bool is_cut_short(const demuxer *source) {
     const AVFormatContext *container = source->container;
-    if (source->ending != AVERROR_EOF)
+    if (source->ending != AVERROR_EOF || (source->seekable && demuxer_is(source, "mp4") && index_runs_past_end(source)))
         return true;
-    if (demuxer_is(source, "yuv4mpegpipe"))
-        return avio_tell(source->bytes) > source->last_byte;
+    if (demuxer_is(source, "yuv4mpegpipe,apng"))
+        return source->bytes->eof_reached && avio_tell(source->bytes) > source->last_byte;
     const AVStream *picture = source->streams[TRACK_PICTURE];
     double last_frame = picture && picture->avg_frame_rate.num ? 1 / av_q2d(picture->avg_frame_rate) : 0;
     return source->reached + last_frame + DURATION_SLACK < stated_duration(container);
@@ -291,18 +315,18 @@ static double measure_end_time(const demuxer *source, const char *path, track_ki
 
 double demuxer_end_time(const demuxer *source, const char *path, track_kind track, double period) {
     const AVFormatContext *container = source->container;
+    /* What a pipe states may be a guess, or only the length of its first fragment. */
+    if (!source->seekable)
+        return 0;
     const AVStream *stream = source->streams[track];
     double unit = av_q2d(stream->time_base);
     double start = stream->start_time == AV_NOPTS_VALUE ? 0 : (double)stream->start_time * unit;
     /* Matroska keeps a track's end in a tag. */
     const AVDictionaryEntry *tag = av_dict_get(stream->metadata, "DURATION", NULL, 0);
     int64_t microseconds = 0;
-    /* y4m's duration is only what its size makes room for. Counting a partial frame gets the damage reported. */
-    bool ragged = source->seekable && demuxer_is(source, "yuv4mpegpipe") &&
-                  (avio_size(source->bytes) - source->last_byte) % container->packet_size;
     if (stated_duration(container) > 0 && stream->duration > 0)
-        return start + (double)stream->duration * unit + (ragged ? period : 0);
+        return start + (double)stream->duration * unit;
     if (stated_duration(container) > 0 && tag && av_parse_time(&microseconds, tag->value, 1) >= 0)
         return fmin((double)microseconds / AV_TIME_BASE, start + stated_duration(container));
-    return source->seekable ? measure_end_time(source, path, track, period) : 0;
+    return measure_end_time(source, path, track, period);
 }

@@ -46,7 +46,7 @@ bool demuxer_want(demuxer *source, track_kind track, nacre_error *error);
 /* Reads no further into the file than `horizon` seconds. A file that is cut short fails where it ends. */
 read_result demuxer_read(demuxer *source, track_kind track, double horizon, AVPacket *packet, nacre_error *error);
 
-/* When the track ends, in seconds on the file's own clock; 0 where a pipe does not say. */
+/* When the track ends, in seconds on the file's own clock; 0 for a pipe. */
 double demuxer_end_time(const demuxer *source, const char *path, track_kind track, double period);
 
 #endif

@@ -72,12 +72,19 @@ static void report_step(nacre_reader *reader, bool made, bool failed) {
     pthread_mutex_unlock(&reader->lock);
 }
 
+/* Many files give as their duration whatever is left of them, so nobody would ask for the time of the damage. */
+static bool hides_damage(const nacre_reader *reader) {
+    const video_decoder *video = &reader->video;
+    return video->next_result == READ_FAILED && reader->info.duration > 0 &&
+           video->end - reader->origin + 0.5 / av_q2d(video->rate) >= reader->info.duration;
+}
+
 static void *decode_all(void *argument) {
     nacre_reader *reader = argument;
     video_decoder *video = &reader->video;
     double wanted = 0;
     for (slot *next; (next = wait_for_room(reader, &wanted)); video_decoder_advance(video)) {
-        if (video->end - reader->origin > wanted || video->next_result == READ_END) {
+        if (!hides_damage(reader) && (video->end - reader->origin > wanted || video->next_result == READ_END)) {
             bool made = make_slot(reader, next, &reader->failure);
             report_step(reader, made, !made);
         }
