@@ -26,4 +26,12 @@ static inline bool isa_is_x86(const isa *self) {
     return self->triple[0] == 'x';
 }
 
+static inline bool isa_is_native(const isa *self) {
+#ifdef __x86_64__
+    return isa_is_x86(self);
+#else
+    return !isa_is_x86(self);
+#endif
+}
+
 #endif

@@ -9,9 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each thread starts on a run of tasks of its own, and then helps with the others' runs. So neighbouring tiles follow one
+ * another on one core, and do not fight over the cache lines at their edges. */
 typedef struct worker {
+    _Alignas(64) atomic_size_t next;
+    size_t end;
     pool *owner;
-    pthread_t thread;
+    pthread_t thread; /* the first worker is the caller, and has none */
 } worker;
 
 struct pool {
@@ -19,18 +23,22 @@ struct pool {
     pthread_cond_t wake, idle;
     pool_task *task;
     void *context;
-    size_t count;
-    atomic_size_t next;
-    int busy, started; /* workers */
+    atomic_bool has_tasks;
+    int busy, count; /* of workers */
     bool closing;
     worker workers[];
 };
 
 static void run_tasks(pool *self, int thread) {
     uint64_t mode = float_mode_set(KERNEL_FLOAT_MODE);
-    for (size_t index = 0; (index = atomic_fetch_add_explicit(&self->next, 1, memory_order_relaxed)) < self->count;)
-        if (!self->task(self->context, thread, index))
-            atomic_store_explicit(&self->next, self->count, memory_order_relaxed);
+    for (int i = 0; i < self->count; i++) {
+        worker *run = &self->workers[(thread + i) % self->count];
+        for (size_t index = 0; atomic_load_explicit(&self->has_tasks, memory_order_relaxed) &&
+                               (index = atomic_fetch_add_explicit(&run->next, 1, memory_order_relaxed)) < run->end;)
+            if (!self->task(self->context, thread, index))
+                atomic_store(&self->has_tasks, false);
+    }
+    atomic_store(&self->has_tasks, false);
     float_mode_set(mode);
 }
 
@@ -40,13 +48,13 @@ static void *work(void *context) {
     pool *self = own->owner;
     pthread_mutex_lock(&self->lock);
     while (!self->closing) {
-        if (atomic_load_explicit(&self->next, memory_order_relaxed) >= self->count) {
+        if (!atomic_load(&self->has_tasks)) {
             pthread_cond_wait(&self->wake, &self->lock);
             continue;
         }
         self->busy++;
         pthread_mutex_unlock(&self->lock);
-        run_tasks(self, 1 + (int)(own - self->workers));
+        run_tasks(self, (int)(own - self->workers));
         pthread_mutex_lock(&self->lock);
         if (--self->busy == 0)
             pthread_cond_signal(&self->idle);
@@ -62,26 +70,29 @@ static int start_workers(pool *self, int count) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     int problem = 0;
-    while (!problem && self->started < count) {
-        worker *fresh = &self->workers[self->started];
+    while (!problem && self->count < count) {
+        worker *fresh = &self->workers[self->count];
         fresh->owner = self;
         problem = pthread_create(&fresh->thread, NULL, work, fresh);
-        self->started += !problem;
+        self->count += !problem;
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return problem;
 }
 
 pool *pool_create(int threads, nacre_error *error) {
-    pool *self = calloc(1, sizeof *self + (size_t)threads * sizeof(worker));
+    size_t size = sizeof(pool) + (size_t)threads * sizeof(worker);
+    pool *self = aligned_alloc(_Alignof(pool), size);
     if (!self) {
         (void)fail_memory(error);
         return NULL;
     }
+    memset(self, 0, size);
+    self->count = 1;
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->wake, NULL);
     pthread_cond_init(&self->idle, NULL);
-    int problem = start_workers(self, threads - 1);
+    int problem = start_workers(self, threads);
     if (!problem)
         return self;
     error_set(error, NACRE_ERROR_SYSTEM, "cannot start %d threads: %s", threads, strerrordesc_np(problem));
@@ -96,7 +107,7 @@ void pool_free(pool *self) {
     self->closing = true;
     pthread_cond_broadcast(&self->wake);
     pthread_mutex_unlock(&self->lock);
-    for (int i = 0; i < self->started; i++)
+    for (int i = 1; i < self->count; i++)
         pthread_join(self->workers[i].thread, NULL);
     pthread_cond_destroy(&self->idle);
     pthread_cond_destroy(&self->wake);
@@ -108,8 +119,11 @@ void pool_run(pool *self, size_t count, pool_task *task, void *context) {
     pthread_mutex_lock(&self->lock);
     self->task = task;
     self->context = context;
-    self->count = count;
-    atomic_store_explicit(&self->next, 0, memory_order_relaxed);
+    for (size_t i = 0; i < (size_t)self->count; i++) {
+        atomic_store_explicit(&self->workers[i].next, count * i / (size_t)self->count, memory_order_relaxed);
+        self->workers[i].end = count * (i + 1) / (size_t)self->count;
+    }
+    atomic_store(&self->has_tasks, true);
     pthread_mutex_unlock(&self->lock);
     if (count > 1)
         pthread_cond_broadcast(&self->wake);

@@ -13,7 +13,7 @@ typedef bool pool_task(void *context, int thread, size_t index);
 pool *pool_create(int threads, nacre_error *error);
 void pool_free(pool *self);
 
-/* Returns when every task has. Tasks start in order, and run in the kernels' floating-point mode. */
+/* Returns when every task has. They run in the kernels' floating-point mode. */
 void pool_run(pool *self, size_t count, pool_task *task, void *context);
 
 #endif

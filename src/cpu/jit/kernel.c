@@ -1,6 +1,7 @@
 /* The kernel itself: the loop over blocks, the pixels' coordinates, and the writing of the colour. */
 #include "cpu/jit/emitter.h"
 
+#include <llvm-c/TargetMachine.h>
 #include <string.h>
 
 static int piece_side(const emitter *self, unsigned axis) {
@@ -101,6 +102,9 @@ static void start_function(emitter *self) {
     unsigned no_unwind = LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind"));
     LLVMAddAttributeAtIndex(self->function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(self->context, no_unwind, 0));
+    /* This only orders instructions, so the code still suits any CPU that shares the cache. */
+    if (isa_is_native(self->options.target))
+        LLVMAddTargetDependentFunctionAttr(self->function, "tune-cpu", LLVMGetHostCPUName());
     LLVMAddTargetDependentFunctionAttr(self->function, "denormal-fp-math", "preserve-sign,preserve-sign");
     emit_enter(self, emit_new_block(self));
     LLVMTypeRef vector = emit_type(self, IR_INT, true);

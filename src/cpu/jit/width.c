@@ -4,5 +4,5 @@
 unsigned choose_pieces(ir_shader *shader, const isa *target) {
     (void)shader;
     (void)target;
-    return 2;
+    return 4;
 }
