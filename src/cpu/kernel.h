@@ -17,20 +17,21 @@ enum { KERNEL_MOST_PIECES = 8, KERNEL_MOST_LANES = 64, KERNEL_ALIGNMENT = 64, TE
 typedef enum texture_wrap { TEXTURE_CLAMP, TEXTURE_REPEAT, TEXTURE_MIRROR } texture_wrap;
 typedef enum texture_shape { TEXTURE_FLAT, TEXTURE_CUBE, TEXTURE_VOLUME } texture_shape;
 
-/* Texels are four bytes or four floats. A level is at least two texels wide and high in memory. */
-typedef struct texture_level {
-    const void *texels;           /* texel 0, 0 of layer 0 */
-    int32_t stride, layer_stride; /* in texels; may be negative */
-    int32_t size[3];
-} texture_level;
-
-/* The first level and its border as one picture, with what linear sampling needs of it worked out. */
+/* A level and its border as one picture, with what linear sampling needs of it worked out. */
 typedef struct texture_interior {
     const void *texels;
     int32_t stride;
     float scale[2], rounder; /* from a coordinate to 1/256 of a texel, plus ROUNDER */
     uint32_t end[2];         /* the position of the last texel */
 } texture_interior;
+
+/* Texels are four bytes or four floats. A level is at least two texels wide and high in memory. */
+typedef struct texture_level {
+    const void *texels;           /* texel 0, 0 of layer 0 */
+    int32_t stride, layer_stride; /* in texels; may be negative */
+    int32_t size[3];
+    texture_interior interior;
+} texture_level;
 
 /* Adding this to a float below 2^22 rounds it to a whole number, and leaves that number in the low bits. */
 #define ROUNDER 12582912.0F
@@ -48,7 +49,6 @@ struct texture {
     texture_wrap wrap;
     int32_t nearest;
     int32_t border; /* 1 where each layer has a ring of texels around it, for filtering across the edge */
-    texture_interior interior;
     texture_level levels[TEXTURE_MOST_LEVELS];
 };
 

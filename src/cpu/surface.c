@@ -37,7 +37,8 @@ static surface *describe(int width, int height, nacre_format format, nacre_shape
     self->is_float = format != NACRE_RGBA8;
     self->shape = shape == NACRE_SHAPE_CUBE ? TEXTURE_CUBE : shape == NACRE_SHAPE_3D ? TEXTURE_VOLUME : TEXTURE_FLAT;
     int layer_height = self->shape == TEXTURE_FLAT ? height : width;
-    self->base = (texture_level){NULL, width, width * layer_height, {width, layer_height, height / layer_height}};
+    self->base = (texture_level){
+        .stride = width, .layer_stride = width * layer_height, .size = {width, layer_height, height / layer_height}};
     return self;
 }
 
@@ -191,7 +192,7 @@ bool cpu_surface_bind(surface *self, nacre_sampler sampler, bool flipped, const 
         bound->levels[number] = self->chains[border].levels[number];
         if (flipped && self->shape == TEXTURE_FLAT)
             flip(&bound->levels[number], texel_size(self));
+        bound->levels[number].interior = interior_of(&bound->levels[number], bound->border, texel_size(self));
     }
-    bound->interior = interior_of(&bound->levels[0], bound->border, texel_size(self));
     return true;
 }

@@ -54,8 +54,8 @@ static texture_function *place_of(const kernel_runtime *runtime, texture_functio
     return (texture_function *)place; // NOLINT(performance-no-int-to-ptr)
 }
 
-/* Copies a level with its border, and returns how far its texels have moved. */
-static ptrdiff_t pack_level(texture_level *level, const texture *whole, ptrdiff_t texel_size) {
+/* Copies a level with its border. */
+static void pack_level(texture_level *level, const texture *whole, ptrdiff_t texel_size) {
     ptrdiff_t border = whole->border;
     ptrdiff_t first_row = level->stride < 0 ? level->size[1] - 1 + border : -border;
     ptrdiff_t last_row = level->size[1] - 1 - first_row;
@@ -65,17 +65,15 @@ static ptrdiff_t pack_level(texture_level *level, const texture *whole, ptrdiff_
         last_row * level->stride + level->size[0] + border + (level->size[2] - 1 + layers) * level->layer_stride;
     const char *from = (const char *)level->texels + first * texel_size;
     uintptr_t to = (uintptr_t)append(from, (size_t)((end - first) * texel_size), KERNEL_ALIGNMENT);
-    ptrdiff_t moved = (ptrdiff_t)(to - (uintptr_t)from);
-    level->texels = (const void *)((uintptr_t)level->texels + (uintptr_t)moved); // NOLINT(performance-no-int-to-ptr)
-    return moved;
+    // NOLINTBEGIN(performance-no-int-to-ptr)
+    level->interior.texels = (const void *)(to + (uintptr_t)level->interior.texels - (uintptr_t)from);
+    level->texels = (const void *)(to + (uintptr_t)level->texels - (uintptr_t)from);
+    // NOLINTEND(performance-no-int-to-ptr)
 }
 
 static texture pack_texture(texture own, const kernel_runtime *runtime) {
-    for (int number = 0; number < own.size[3]; number++) {
-        ptrdiff_t moved = pack_level(&own.levels[number], &own, own.fetch == runtime->fetch[1] ? 16 : 4);
-        if (number == 0) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            own.interior.texels = (const void *)((uintptr_t)own.interior.texels + (uintptr_t)moved);
-    }
+    for (int number = 0; number < own.size[3]; number++)
+        pack_level(&own.levels[number], &own, own.fetch == runtime->fetch[1] ? 16 : 4);
     own.sample = place_of(runtime, own.sample);
     own.fetch = place_of(runtime, own.fetch);
     return own;

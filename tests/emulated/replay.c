@@ -32,9 +32,10 @@ static void unpack(packed_draw *draw) {
     for (texture *own = draw->textures; own < draw->textures + PACKED_TEXTURES; own++) {
         own->sample = function_at(own->sample);
         own->fetch = function_at(own->fetch);
-        own->interior.texels = address_of(draw, own->interior.texels);
-        for (int number = 0; number < own->size[3]; number++)
-            own->levels[number].texels = address_of(draw, own->levels[number].texels);
+        for (texture_level *level = own->levels; level < own->levels + own->size[3]; level++) {
+            level->texels = address_of(draw, level->texels);
+            level->interior.texels = address_of(draw, level->interior.texels);
+        }
     }
 }
 

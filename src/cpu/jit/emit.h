@@ -11,7 +11,7 @@
 
 typedef struct emit_options {
     const isa *target;
-    unsigned pieces; /* 1, 2 or 4 */
+    unsigned pieces; /* a power of two */
     nacre_format format;
 } emit_options;
 

@@ -94,6 +94,8 @@ static LLVMValueRef build(const emitter *self, const ir_node *node, LLVMValueRef
     case IR_UNSIGNED_TO_FLOAT: return LLVMBuildUIToFP(builder, x[0], type, "");
     case IR_BITS_TO_FLOAT: return LLVMBuildBitCast(builder, x[0], type, "");
     case IR_FLOAT_TO_BITS:
+        if (ir_never_nan(node->args.at[0]))
+            return LLVMBuildBitCast(builder, x[0], type, "");
         return LLVMBuildSelect(builder, is_nan(self, x[0]), constant_like(self, node, IR_NAN_BITS),
                                LLVMBuildBitCast(builder, x[0], type, ""), "");
     case IR_LEADING_ZEROS: return emit_intrinsic(self, "llvm.ctlz", ARGUMENTS(x[0], LLVMConstNull(self->i1)));

@@ -1,8 +1,53 @@
-/* Chooses the size of a block. */
+/* Chooses the size of a block. More pieces hide more latency and share out the cost of each branch, memo and sampler
+ * call. But a block is only as quick as its slowest pixel, what its loops carry must fit in registers, and every piece
+ * has to be compiled. The thresholds come from timing real shaders at each width. */
 #include "cpu/jit/emit.h"
 
+enum {
+    SMALL_COST = 120,
+    LARGE_COST = 1500, /* for a shader with a divergent loop */
+    /* Past these, compiling takes longer than many frames. */
+    HUGE_COST = 6000,
+    VAST_COST = 40000,
+    MOST_CARRIED = 7,
+    CALL_COST = 8, /* of a sampler, in the kernel itself */
+};
+
+typedef struct census {
+    size_t cost;
+    unsigned most_carried; /* varying values in a divergent loop */
+    bool has_divergent_loop;
+} census;
+
+static unsigned count_varying(const ir_list *values) {
+    unsigned count = 0;
+    for (uint32_t i = 0; i < values->count; i++)
+        count += ir_varies(values->at[i]);
+    return count;
+}
+
+static void take_census(const ir_region *region, census *found) {
+    for (const ir_node *node = region->first; node; node = node->next) {
+        if (!ir_varies(node))
+            continue;
+        found->cost += node->op == IR_SAMPLE || node->op == IR_FETCH ? CALL_COST : ir_ops[node->op].cost;
+        for (unsigned i = 0; node->op != IR_MEMO && i < ir_body_count(node); i++)
+            take_census(&node->construct->body[i], found);
+        if (node->op == IR_LOOP && node->construct->body[0].control != region->control) {
+            found->has_divergent_loop = true;
+            found->most_carried = MAX_OF(found->most_carried, count_varying(&node->construct->parameters) +
+                                                                  count_varying(&node->construct->results));
+        }
+    }
+}
+
 unsigned choose_pieces(ir_shader *shader, const isa *target) {
-    (void)shader;
-    (void)target;
-    return 4;
+    census found = {0};
+    take_census(&shader->root, &found);
+    if (found.cost > HUGE_COST)
+        return found.cost > VAST_COST ? 1 : 2;
+    if (found.has_divergent_loop)
+        return found.cost > LARGE_COST || found.most_carried > MOST_CARRIED ? 2 : 4;
+    unsigned usual = target->lanes > 8 ? 2 : 4;
+    return found.cost > SMALL_COST ? usual : 2 * usual;
 }

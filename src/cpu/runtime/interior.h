@@ -1,7 +1,7 @@
-/* The fast paths of linear sampling, for a block that reads only the inside of a texture's first level.
+/* The fast paths of linear sampling, for a block that reads only the inside of a flat texture's level.
  *
- * Finding the texels is a long chain of dependent steps. So it is done for all the pieces first, with one decision at the
- * end, and the reading and blending follow as a second run of independent work. */
+ * Finding the texels is a long chain of dependent steps. So it is done for all the pieces first, with one decision at
+ * the end, and the reading and blending follow as a second run of independent work. */
 #ifndef NACRE_CPU_RUNTIME_INTERIOR_H
 #define NACRE_CPU_RUNTIME_INTERIOR_H
 
@@ -58,7 +58,8 @@ typedef char bytes VECTOR_OF(4 * LANES);
 #define LOW_BYTES(i) FOUR_PAIRS(i), FOUR_PAIRS((i) + 4)
 #define HIGH_BYTES(i) LOW_BYTES((i) + 8)
 #define PAIR_OF_HALVES(i) (i), (i) + 2 * LANES
-#define LOW_HALF_WORDS(i) PAIR_OF_HALVES(2 * (i)), PAIR_OF_HALVES(2 * (i) + 1), PAIR_OF_HALVES(2 * (i) + 2), PAIR_OF_HALVES(2 * (i) + 3)
+#define LOW_HALF_WORDS(i)                                                                                              \
+    PAIR_OF_HALVES(2 * (i)), PAIR_OF_HALVES(2 * (i) + 1), PAIR_OF_HALVES(2 * (i) + 2), PAIR_OF_HALVES(2 * (i) + 3)
 #define HIGH_HALF_WORDS(i) LOW_HALF_WORDS((i) + 2)
 #define FIRST_BYTES(i) 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12, 0, 4, 8, 12
 #define CHANNEL_OF_BYTE(i) 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3
@@ -69,8 +70,9 @@ INLINE bytes choose_texels(const uint32_t *texels, const lane_array *start, byte
     return X86(pshufb)(AS(bytes, load_quads(texels, sizeof *texels, start, 0) ^ 0x80808080U), order);
 }
 
-/* Unless the picture is shrunk or turned, four pixels in a row read five texels in a row: those are loaded and shuffled. The
- * multiply-add for bytes has no weight of 256, so a square with no weight on its far row takes half of its near row twice. */
+/* Unless the picture is shrunk or turned, four pixels in a row read five texels in a row: those are loaded and
+ * shuffled. The multiply-add for bytes has no weight of 256, so a square with no weight on its far row takes half of
+ * its near row twice. */
 INLINE void blend_near(const texture_interior *inside, const footprint *at, floats colour[4]) {
     const uint32_t *texels = inside->texels;
     bytes order = X86(pshufb)(AS(bytes, distances_in_quad(at->index.all) << 2), (bytes){EACH_BYTE_QUAD(FIRST_BYTES)}) |
@@ -99,7 +101,8 @@ INLINE void blend_near(const texture_interior *inside, const footprint *at, floa
 
 INLINE void blend_far(const texture_interior *inside, bool is_float, const footprint *at, floats colour[4]) {
     if (is_float) {
-        blend_floats(inside->texels, inside->stride, at->index.all, as_ints(at->right & 255), as_ints(at->down & 255), colour);
+        blend_floats(inside->texels, inside->stride, at->index.all, as_ints(at->right & 255), as_ints(at->down & 255),
+                     colour);
         return;
     }
     texel_pairs rows[2];
@@ -108,8 +111,8 @@ INLINE void blend_far(const texture_interior *inside, bool is_float, const footp
 }
 
 /* False, with nothing changed, if any lane is at an edge. */
-INLINE bool sample_interior(const texture *self, bool is_float, floats (*pieces)[4], int32_t count) {
-    const texture_interior inside = self->interior;
+INLINE bool sample_interior(const texture_interior *level, bool is_float, floats (*pieces)[4], int32_t count) {
+    const texture_interior inside = *level;
     footprint found[KERNEL_MOST_PIECES];
     survey all = {0};
     for (int i = 0; i < count; i++)

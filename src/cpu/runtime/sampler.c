@@ -10,22 +10,6 @@ INLINE floats wrap(texture_wrap mode, floats coordinate) {
     return coordinate;
 }
 
-INLINE void sample_at_edges(const texture *self, bool is_float, floats (*pieces)[4], int32_t count) {
-    const texture_level level = self->levels[0];
-    const int32_t border = self->border;
-    for (floats(*piece)[4] = pieces; piece < pieces + count; piece++)
-        filter_level(&level, is_float, border, (*piece)[0], (*piece)[1], 0, *piece);
-}
-
-INLINE void sample_plain(const texture *self, bool is_float, texture_function *at_edges, floats (*pieces)[4], int32_t count) {
-    for (int i = 0; self->wrap != TEXTURE_CLAMP && i < count; i++) {
-        pieces[i][0] = wrap(self->wrap, pieces[i][0]);
-        pieces[i][1] = wrap(self->wrap, pieces[i][1]);
-    }
-    if (!sample_interior(self, is_float, pieces, count))
-        at_edges(self, pieces, count);
-}
-
 /* Turns a direction into a position on a face, as OpenGL lays them out, and returns the face. */
 INLINE ints project_on_cube(floats position[3]) {
     floats x = position[0];
@@ -66,43 +50,81 @@ INLINE void sample_level(const texture *self, const texture_level *level, bool i
     __builtin_memcpy(colour, layers[0], sizeof layers[0]);
 }
 
-/* In 1/256 of a level. */
-INLINE ints fixed_level(const texture *self, floats level) {
-    return CONVERT(clamp(level, 0.0F, (float)(self->size[3] - 1)) * 256.0F, ints);
+typedef floats piece_vectors[4];
+
+/* Reads one level for a whole block, in place. The fourth vector of each piece holds a cube's face. */
+typedef void level_reader(const texture *self, int number, piece_vectors *pieces, int32_t count);
+
+INLINE void read_anywhere(const texture *self, bool is_float, int number, piece_vectors *pieces, int32_t count) {
+    for (int i = 0; i < count; i++)
+        sample_level(self, &self->levels[number], is_float, pieces[i],
+                     self->shape == TEXTURE_CUBE ? as_ints(bits_of(pieces[i][3])) : 0, pieces[i]);
 }
 
-/* Neighbouring pixels use few levels, so each level is read for the whole piece, and the lanes that want it keep it. */
-INLINE void sample_piece(const texture *self, bool is_float, floats piece[4]) {
-    floats position[3] = {piece[0], piece[1], piece[2]};
-    ints face = 0;
-    if (self->shape == TEXTURE_CUBE)
-        face = project_on_cube(position);
-    else
-        for (int i = 0; i < 3; i++)
-            position[i] = wrap(self->wrap, position[i]);
-    ints detail = fixed_level(self, piece[3]);
-    int coarsest = (__builtin_reduce_max(detail) + 255) >> 8;
-    for (int level = __builtin_reduce_min(detail) >> 8; level <= coarsest; level++) {
-        floats colour[4];
-        sample_level(self, &self->levels[level], is_float, position, face, colour);
-        blend_towards(piece, colour, detail & 255 & (detail >> 8 == level - 1));
-        UNROLLED for (int i = 0; i < 4; i++) {
-            piece[i] = detail >> 8 == level ? colour[i] : piece[i];
+INLINE void read_at_edges(const texture *self, bool is_float, int number, piece_vectors *pieces, int32_t count) {
+    const texture_level level = self->levels[number];
+    const int32_t border = self->border;
+    for (int i = 0; i < count; i++)
+        filter_level(&level, is_float, border, pieces[i][0], pieces[i][1], 0, pieces[i]);
+}
+
+INLINE void wrap_block(const texture *self, int axes, piece_vectors *pieces, int32_t count) {
+    const texture_wrap mode = self->wrap;
+    for (int i = 0; mode != TEXTURE_CLAMP && i < count; i++)
+        for (int axis = 0; axis < axes; axis++)
+            pieces[i][axis] = wrap(mode, pieces[i][axis]);
+}
+
+/* Finds each lane's level of detail, in 1/256 of a level. Returns a bit for each level that is needed. */
+INLINE uint32_t find_levels(const texture *self, const piece_vectors *pieces, int32_t count, ints *details) {
+    const float coarsest = (float)(self->size[3] - 1);
+    ints any_detail = 0;
+    for (int i = 0; i < count; i++)
+        any_detail |= details[i] = CONVERT(clamp(pieces[i][3], 0.0F, coarsest) * 256.0F, ints);
+    if (!any(any_detail != 0))
+        return 1;
+    ints needed = 0;
+    for (int i = 0; i < count; i++)
+        needed |= 1 << (details[i] >> 8) | 1 << ((details[i] + 255) >> 8);
+    return (uint32_t)__builtin_reduce_or(needed);
+}
+
+/* Neighbouring pixels use few levels, so each level is read for the whole block, and the lanes that want it keep it. */
+__attribute__((no_builtin("memcpy"))) static void blend_levels(const texture *self, level_reader *read, uint32_t needed,
+                                                               const ints *details, piece_vectors *pieces,
+                                                               int32_t count) {
+    piece_vectors places[KERNEL_MOST_PIECES];
+    piece_vectors colours[KERNEL_MOST_PIECES];
+    for (int i = 0; i < count; i++)
+        __builtin_memcpy(places[i], pieces[i], sizeof places[i]);
+    for (; needed; needed &= needed - 1) {
+        int level = __builtin_ctz(needed);
+        for (int i = 0; i < count; i++)
+            __builtin_memcpy(colours[i], places[i], sizeof places[i]);
+        read(self, level, colours, count);
+        for (int i = 0; i < count; i++) {
+            floats share = CONVERT(details[i] & 255, floats) * (1.0F / 256);
+            ints is_first = details[i] >> 8 == level;
+            ints is_second = (details[i] + 255) >> 8 == level;
+            UNROLLED for (int k = 0; k < 4; k++) {
+                floats kept = pieces[i][k];
+                pieces[i][k] = is_first ? colours[i][k] : is_second ? fused(colours[i][k] - kept, share, kept) : kept;
+            }
         }
     }
 }
 
-INLINE void sample_any(const texture *self, bool is_float, texture_function *plain, floats (*pieces)[4],
-                       int32_t count) {
-    ints detail = 0;
-    for (int i = 0; i < count; i++)
-        detail |= fixed_level(self, pieces[i][3]);
-    if (self->shape == TEXTURE_FLAT && !self->nearest && !any(detail != 0)) {
-        plain(self, pieces, count);
-        return;
-    }
-    for (int i = 0; i < count; i++)
-        sample_piece(self, is_float, pieces[i]);
+INLINE void sample_any(const texture *self, level_reader *read, piece_vectors *pieces, int32_t count) {
+    ints details[KERNEL_MOST_PIECES];
+    uint32_t needed = find_levels(self, pieces, count, details);
+    for (int i = 0; self->shape == TEXTURE_CUBE && i < count; i++)
+        pieces[i][3] = from_bits(as_words(project_on_cube(pieces[i])));
+    if (self->shape != TEXTURE_CUBE)
+        wrap_block(self, self->shape == TEXTURE_VOLUME ? 3 : 2, pieces, count);
+    if (needed & (needed - 1))
+        blend_levels(self, read, needed, details, pieces, count);
+    else
+        read(self, __builtin_ctz(needed), pieces, count);
 }
 
 INLINE void fetch_piece(const texture *self, bool is_float, words piece[4]) {
@@ -125,15 +147,27 @@ INLINE void fetch_piece(const texture *self, bool is_float, words piece[4]) {
     }
 }
 
-#define DEFINE(format, is_float) \
-    static __attribute__((noinline)) void sample_edges_##format(const texture *self, void *vectors, int32_t pieces) { \
-        sample_at_edges(self, is_float, vectors, pieces); \
-    } \
-    static void sample_plain_##format(const texture *self, void *vectors, int32_t pieces) { \
-        sample_plain(self, is_float, sample_edges_##format, vectors, pieces); \
-    } \
+#define READER(name)                                                                                                   \
+    static __attribute__((noinline)) void name(const texture *self, int number, piece_vectors *pieces, int32_t count)
+
+#define DEFINE(format, is_float)                                                                                       \
+    READER(anywhere_##format) {                                                                                        \
+        read_anywhere(self, is_float, number, pieces, count);                                                          \
+    }                                                                                                                  \
+    READER(edges_##format) {                                                                                           \
+        read_at_edges(self, is_float, number, pieces, count);                                                          \
+    }                                                                                                                  \
+    READER(flat_##format) {                                                                                            \
+        if (!sample_interior(&self->levels[number].interior, is_float, pieces, count))                                 \
+            edges_##format(self, number, pieces, count);                                                               \
+    }                                                                                                                  \
+    static void sample_plain_##format(const texture *self, void *vectors, int32_t pieces) {                            \
+        wrap_block(self, 2, vectors, pieces);                                                                          \
+        flat_##format(self, 0, vectors, pieces);                                                                       \
+    }                                                                                                                  \
     static void sample_##format(const texture *self, void *vectors, int32_t pieces) {                                  \
-        sample_any(self, is_float, sample_plain_##format, vectors, pieces);                                            \
+        sample_any(self, self->shape == TEXTURE_FLAT && !self->nearest ? flat_##format : anywhere_##format, vectors,   \
+                   pieces);                                                                                            \
     }                                                                                                                  \
     static void fetch_##format(const texture *self, void *vectors, int32_t pieces) {                                   \
         for (int i = 0; i < pieces; i++)                                                                               \

@@ -73,6 +73,16 @@ static void project_slopes(access *self) {
     }
 }
 
+/* Exact at powers of two and within 0.008 between: a float's bits are nearly its logarithm, and a parabola adds the
+ * rest. */
+static ir_node *rough_logarithm(ir_shader *shader, ir_node *x) {
+    ir_node *bits = IR(shader, IR_IADD, IR(shader, IR_FLOAT_TO_BITS, x), ir_int(shader, -(127 << 23)));
+    ir_node *linear = IR(shader, IR_FMUL, IR(shader, IR_SIGNED_TO_FLOAT, bits), ir_float(shader, 0x1p-23F));
+    ir_node *fraction = IR(shader, IR_FSUB, linear, IR(shader, IR_FLOOR, linear));
+    ir_node *slope = ir_multiply_add(shader, fraction, ir_float(shader, -0.3466F), ir_float(shader, 0.3466F));
+    return ir_multiply_add(shader, fraction, slope, linear);
+}
+
 /* The logarithm of the longer side of the pixel's footprint, in texels. */
 static ir_node *level_from_slopes(access *self) {
     ir_shader *shader = self->shader;
@@ -92,7 +102,7 @@ static ir_node *level_from_slopes(access *self) {
         }
         longest = IR(shader, IR_FMAX, squared, longest);
     }
-    return ir_multiply_add(shader, IR(shader, IR_LOG2, longest), ir_float(shader, 0.5F),
+    return ir_multiply_add(shader, rough_logarithm(shader, longest), ir_float(shader, 0.5F),
                            self->bias ? self->bias : ir_float(shader, 0));
 }
 
