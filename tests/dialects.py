@@ -100,6 +100,12 @@ class Language(Case):
 
 
 class Plain(Case):
+    def test_either_stage_may_give_a_uniform_its_default(self) -> None:
+        self.write("a.vert", "uniform float a = 0.2, b; void main() { gl_Position = vec4(position, 1.0); }")
+        self.assert_draws(
+            "uniform float a, b = 0.4; void main() { gl_FragColor = vec4(a, b, 0, 1); }", (51, 102, 0, 255)
+        )
+
     def test_a_vertex_shader_beside_it_is_run(self) -> None:
         self.write(
             "a.vert",

@@ -9,6 +9,7 @@ typedef struct parameter {
     const char *name, *label;
     const char *type; /* NULL until a header or a module says */
     number_list initial, minimum, maximum;
+    bool lacks_default; /* so far: another stage may yet give one */
     json_t *choices;
     const char *follows;
     size_t index, word;

@@ -131,6 +131,9 @@ static void fit_parameter(const placer *state, const field *item, parameter *fit
         fitted->type = natural_type(state, item);
         fitted->choices = NULL;
     }
+    if (fitted->lacks_default)
+        fitted->initial.count = 0;
+    fitted->lacks_default = !fitted->initial.count && !item->initial;
     for (size_t index = fitted->initial.count; index < size; index++)
         APPEND(state->run, fitted->initial,
                item->initial ? item->initial[index] : usual_value(state, item, meaning, index));
@@ -146,7 +149,7 @@ static void add_parameter(const placer *state, const field *item, const char *me
     parameter *found = outline_parameter(state->run, state->effect, item->name);
     if (found->placed && found->word != item->word)
         fail_at(state->run, item->where, "uniform '%s' is declared in two different ways", item->name);
-    if (!found->placed)
+    if (!found->placed || found->lacks_default)
         fit_parameter(state, item, found, meaning);
     found->placed = true;
     found->word = item->word;
