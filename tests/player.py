@@ -1,6 +1,7 @@
 """`nacre play`, in a real window under Xvfb."""
 
 import array
+import json
 import os
 import time
 import unittest
@@ -107,6 +108,17 @@ class Player(MediaCase):
         self.point(5, 5)
         self.keys("space")
         self.wait_for_colour((100, 100, 20, 255))
+
+    def test_a_quick_click_is_seen(self) -> None:
+        toy = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, vec2(0)) + vec4(iMouse.w > 0.0, 0, 0, 0); }"
+        channel = dict(channel=0, id="sum", type="buffer")
+        passes = [dict(type="buffer", name="Buffer A", code=toy, inputs=[channel], outputs=[dict(id="sum")])]
+        shown = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, vec2(0)); }"
+        passes += [dict(type="image", name="Image", code=shown, inputs=[channel], outputs=[])]
+        self.play(self.write("toy.json", json.dumps({"Shader": {"renderpass": passes}})), "-r", 2)
+        self.wait_for_colour((0, 0, 0, 255))
+        self.point(50, 50, "click", 1)
+        self.wait_for_colour(RED)
 
     def test_keys_change_parameters_and_render_reproduces_them(self) -> None:
         self.play("portal")

@@ -212,8 +212,15 @@ static int idle_milliseconds(const player *self) {
 static void handle_events(player *self) {
     SDL_Event event;
     bool was_running = is_running(self);
-    for (int waiting = SDL_WaitEventTimeout(&event, idle_milliseconds(self)); waiting; waiting = SDL_PollEvent(&event))
+    for (int waiting = SDL_WaitEventTimeout(&event, idle_milliseconds(self)); waiting;
+         waiting = SDL_PollEvent(&event)) {
         player_handle(self, &event);
+        /* A press gets a frame of its own at once, or the shader would miss a quick click. */
+        if (event.type == SDL_MOUSEBUTTONDOWN) {
+            self->next_frame = 0;
+            break;
+        }
+    }
     if (!was_running)
         self->wall_clock = seconds_now();
 }

@@ -86,8 +86,8 @@ bool screen_open(screen *view, picture_size size, nacre_error *error) {
     return true;
 }
 
-/* The window goes with the process. SDL wakes itself through a second X connection, and if the window is destroyed while
- * such a message is on its way, Xlib exits with an error. */
+/* The window goes with the process. SDL wakes itself through a second X connection, and if the window is destroyed
+ * while such a message is on its way, Xlib exits with an error. */
 void screen_close(screen *view) {
     if (view->renderer)
         SDL_DestroyRenderer(view->renderer);
