@@ -33,10 +33,23 @@ class Gpu(support.TestCase):
         rows = [line.split("\t") for line in (CASES / "expected.tsv").read_text().splitlines() if line[0] != "#"]
         rows.append([str(FIXTURES / "out-of-range.frag"), "", "153 204 102 255"])
         for name, options, expected in rows:
-            if name != "long-loop.frag":  # llvmpipe ends a loop after 65,535 turns
+            if name != "long-loop.frag":  # which is past llvmpipe's limit
                 with self.subTest(name):
                     drawn = support.render(CASES / name, *options.split(), "--backend", "gpu")
                     self.assert_near(drawn.pixel(0, 0), tuple(map(int, expected.split())))
+
+    def test_a_loop_that_does_not_end_is_an_error(self) -> None:
+        for loop in (
+            "while (x > 0.0) x += 1.0;",
+            "do { x += 1.0; } while (x > 0.0);",
+            "for (int i = 0; i >= 0; i *= 2) x++;",
+        ):
+            shader = self.write(
+                "loop.frag", f"void main() {{ float x = gl_FragCoord.x; {loop} gl_FragColor = vec4(x); }}"
+            )
+            self.assert_refused(
+                1, "does not end", "render", shader, "-s", "16x16", "--backend", "gpu", "-o", self.folder / "out.rgba"
+            )
 
     def closing_line(self, backend: str, **variables: str) -> str:
         command = ["render", str(CASES / "upright.frag"), "-s", "8x8", "--backend", backend]

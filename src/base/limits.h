@@ -38,6 +38,7 @@ enum {
     LIMIT_LOOP_DEPTH = 24,
     LIMIT_SCRATCH_BYTES = 256 << 20, /* for the arrays and memos of one pass, on one thread */
     LIMIT_LOOP_STEPS = 1 << 29,      /* operations that one pixel runs in one nest of loops */
+    LIMIT_GPU_LOOP_TURNS = 1 << 20,  /* of all the loops of one pixel */
 };
 
 #endif

@@ -2,6 +2,13 @@
 precision highp float;
 precision highp int;
 
+#ifdef NACRE_MOST_TURNS
+int nacre_turns = 0;
+#define NACRE_TURN if (++nacre_turns > NACRE_MOST_TURNS) break;
+#else
+#define NACRE_TURN
+#endif
+
 float defined_pow(float x, float y) {
     float size = pow(abs(x), y);
     float signed_size = y != floor(y) ? uintBitsToFloat(0x7fc00000u) : mod(y, 2.0) == 0.0 ? size : -size;

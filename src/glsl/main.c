@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/helper.h"
 #include "glsl/glue.h"
+#include "glsl/loops.h"
 #include "glsl/translate.h"
 
 #include <spirv_cross_c.h>
@@ -87,7 +88,9 @@ static bool write_stage(translation *job, const stage *in, FILE *text, nacre_err
                     spvc_context_get_last_error_string(job->context));
     const char *start = strchrnul(source, '\n') + 1;
     const char *entry = strstr(source, MAIN);
-    fprintf(text, "%.*s\nvoid " GLUE_MAIN "()%s", (int)(entry - start), start, entry + strlen(MAIN));
+    loops_write_guarded(start, (size_t)(entry - start), text);
+    fputs("void " GLUE_MAIN "()", text);
+    loops_write_guarded(entry + strlen(MAIN), strlen(entry + strlen(MAIN)), text);
     return true;
 }
 

@@ -7,7 +7,7 @@ glsl_preludes = custom_target(
 )
 helpers += {
   'nacre-glsl': {
-    'sources': [files('glue.c', 'main.c', 'stage.c'), glsl_preludes],
+    'sources': [files('glue.c', 'loops.c', 'main.c', 'stage.c'), glsl_preludes],
     'dependencies': [base, dependency('spirv-cross-c-shared')],
   },
 }

@@ -17,7 +17,9 @@ enum { GLSL_WEBGL2 = 300 };
  *     void nacre_vertex(vec2 corner, float weight);       writes the varyings
  *     vec4 nacre_fragment(vec2 position, float weight);   the colour at a fragment coordinate
  *
- * Varyings are multiplied by both weights, which are 1 unless the host draws in perspective. */
+ * Varyings are multiplied by both weights, which are 1 unless the host draws in perspective.
+ *
+ * Where the host defines NACRE_MOST_TURNS, `nacre_turns` counts the turns of loops, and they end once it is greater. */
 json_t *glsl_translate(const program *code, size_t word_count, int version, bool no_cache, const atomic_bool *cancelled,
                        nacre_error *error);
 

@@ -25,6 +25,13 @@ void painter_start(painter *self) {
         glBindSampler(unit, self->samplers[unit]);
     for (size_t i = 0; i < COUNT_OF(self->bands); i++)
         glGenBuffers(1, &self->bands[i].transfer);
+    self->most_turns = shader_most_turns();
+    if (self->most_turns) {
+        GLuint overruns = 0;
+        glGenBuffers(1, &overruns);
+        glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, overruns);
+        glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof(GLuint), &(GLuint){0}, GL_DYNAMIC_READ);
+    }
     glDisable(GL_DITHER);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
 }
@@ -118,10 +125,26 @@ static bool draw_image(painter *self, const draw *job, nacre_error *error) {
     return true;
 }
 
+/* Asked once the picture is back, when the GPU has nothing left to wait for. It covers the passes before, too. */
+static bool check_loops(const painter *self, nacre_error *error) {
+    GLuint overruns = 0;
+    if (!self->most_turns)
+        return true;
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof overruns, &overruns);
+    if (!overruns)
+        return true;
+    glBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof overruns, &(GLuint){0});
+    return fail(error, NACRE_ERROR_SHADER,
+                "a loop does not end within the %d turns that a pixel may take with this driver; "
+                "the CPU back end allows more, and names the line",
+                self->most_turns);
+}
+
 bool painter_draw(painter *self, const draw *job, nacre_error *error) {
     if (!surface_fits(&(gpu_surface){.width = job->width, .height = job->height}, error) || !bind(self, job, error))
         return false;
     if (job->target)
         paint(self, job, (gpu_surface *)job->target, 0, 0);
-    return (job->target || draw_image(self, job, error)) && context_check(error);
+    return (job->target || (draw_image(self, job, error) && check_loops(self, error))) && context_check(error);
 }

@@ -18,6 +18,7 @@ typedef struct painter {
     gpu_shader *shaders; /* one for each pass, built when it is first drawn */
     GLuint samplers[LIMIT_IMAGE_SLOTS];
     band bands[2];
+    int most_turns; /* see shader_most_turns() */
 } painter;
 
 void painter_start(painter *self);

@@ -2,22 +2,35 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/util.h"
 #include "glsl/translate.h"
 
 #include <stdio.h>
+#include <string.h>
 
 extern const embedded_file gpu_mains[];
 
-enum { NEWEST_GLSL = 450 };
+enum { NEWEST_GLSL = 450, GLSL_WITH_COUNTERS = 420 };
+
+int shader_most_turns(void) {
+    enum { BEFORE_LLVMPIPE_GIVES_UP = 65000 }; /* which it does silently, after 65,535 */
+    if (epoxy_glsl_version() < GLSL_WITH_COUNTERS)
+        return 0;
+    return strstr((const char *)glGetString(GL_RENDERER), "llvmpipe") ? BEFORE_LLVMPIPE_GIVES_UP : LIMIT_GPU_LOOP_TURNS;
+}
 
 static bool attach_stage(GLuint linked, GLenum kind, int version, const json_t *translation, nacre_error *error) {
     bool is_vertex = kind == GL_VERTEX_SHADER;
-    char version_line[32];
-    (void)snprintf(version_line, sizeof version_line, "#version %d core\n", version);
+    const char *text = json_string_value(json_object_get(translation, is_vertex ? "vertex" : "fragment"));
+    int most_turns = !is_vertex && strstr(text, "{ NACRE_TURN") ? shader_most_turns() : 0;
+    char head[96];
+    int length = snprintf(head, sizeof head, "#version %d core\n", version);
+    if (most_turns)
+        (void)snprintf(head + length, sizeof head - length, "#define NACRE_MOST_TURNS %d\n", most_turns);
     const char *parts[] = {
-        version_line,
-        json_string_value(json_object_get(translation, is_vertex ? "vertex" : "fragment")),
+        head,
+        text,
         embedded_find(gpu_mains, is_vertex ? "main.vert" : "main.frag")->text,
     };
     GLuint stage = glCreateShader(kind);

@@ -13,6 +13,9 @@ typedef struct gpu_shader {
     GLint words, shift, origin, opaque;
 } gpu_shader;
 
+/* The turns of loops that one pixel may take; 0 where the driver cannot report more. */
+int shader_most_turns(void);
+
 bool shader_build(const draw *job, const backend_options *options, gpu_shader *result, nacre_error *error);
 
 #endif

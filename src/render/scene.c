@@ -212,5 +212,7 @@ bool scene_prepare(scene *self, const nacre_frame *frame, nacre_error *error) {
 bool scene_draw(scene *self, draw job, nacre_error *error) {
     job.width = self->frame.width;
     job.height = self->frame.height;
-    return draw_pass(self, self->inputs->effect->info.pass_count - 1, job, error);
+    /* A GPU reports the faults of earlier passes only now, so after a failure the buffers cannot be trusted. */
+    self->ready = draw_pass(self, self->inputs->effect->info.pass_count - 1, job, error);
+    return self->ready;
 }
