@@ -53,7 +53,7 @@ NACRE_API void nacre_timeline_restart(nacre_timeline *timeline);
 
 /* Takes over the values, tweens and clock of a timeline of another effect, such as the same file before an edit.
  * Parameters are matched by name, type and size; one that was never given a value keeps its new default. */
-NACRE_API bool nacre_timeline_adopt(nacre_timeline *timeline, const nacre_timeline *other, nacre_error *error);
+NACRE_API bool nacre_timeline_adopt(nacre_timeline *heir, const nacre_timeline *other, nacre_error *error);
 
 /* The text of a preset file that holds the values at `now`, and with which the frame at `now` is drawn again.
  * The caller frees it with free(). */

@@ -232,21 +232,21 @@ static const track *counterpart(const nacre_timeline *other, const nacre_paramet
     return alike && found->touched ? found : NULL;
 }
 
-bool nacre_timeline_adopt(nacre_timeline *timeline, const nacre_timeline *other, nacre_error *error) {
-    track *end = timeline->tracks + timeline->effect->info.parameter_count;
-    for (track *heir = timeline->tracks; heir < end; heir++) {
-        const track *source = counterpart(other, heir->parameter);
-        if (source && !track_reserve(heir, source->count))
+bool nacre_timeline_adopt(nacre_timeline *heir, const nacre_timeline *other, nacre_error *error) {
+    track *end = heir->tracks + heir->effect->info.parameter_count;
+    for (track *own = heir->tracks; own < end; own++) {
+        const track *source = counterpart(other, own->parameter);
+        if (source && !track_reserve(own, source->count))
             return fail_memory(error);
     }
-    for (track *heir = timeline->tracks; heir < end; heir++) {
-        const track *source = counterpart(other, heir->parameter);
+    for (track *own = heir->tracks; own < end; own++) {
+        const track *source = counterpart(other, own->parameter);
         if (source)
-            track_copy(heir, source);
+            track_copy(own, source);
     }
-    timeline->duration = other->duration;
-    timeline->clock = other->clock;
-    timeline->clicks = other->clicks;
-    settle(timeline);
+    heir->duration = other->duration;
+    heir->clock = other->clock;
+    heir->clicks = other->clicks;
+    settle(heir);
     return true;
 }
