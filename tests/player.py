@@ -111,8 +111,8 @@ class Player(MediaCase):
 
     def test_a_quick_click_is_seen(self) -> None:
         toy = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, vec2(0)) + vec4(iMouse.w > 0.0, 0, 0, 0); }"
-        channel = dict(channel=0, id="sum", type="buffer")
-        passes = [dict(type="buffer", name="Buffer A", code=toy, inputs=[channel], outputs=[dict(id="sum")])]
+        channel = dict(channel=0, id="4dXGR8", type="buffer")
+        passes = [dict(type="buffer", name="Buffer A", code=toy, inputs=[channel], outputs=[dict(id="4dXGR8")])]
         shown = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, vec2(0)); }"
         passes += [dict(type="image", name="Image", code=shown, inputs=[channel], outputs=[])]
         self.play(self.write("toy.json", json.dumps({"Shader": {"renderpass": passes}})), "-r", 2)
