@@ -67,6 +67,14 @@ class Language(Case):
             }"""
         self.assert_draws(source, (255, 204, 255, 255), "-i", f"texture={self.red_over_blue()}", "--set", "input=0.4")
 
+    def test_a_table_of_early_returns_in_a_loop(self) -> None:
+        table = "".join(f"if (key == {key}) return {key}.;" for key in range(100))
+        source = f"""float look_up(int key) {{ {table} return 0.; }}
+            void mainImage(out vec4 o, vec2 p) {{
+                for (int i = 0; i < 3; i++) o[i] = look_up(int(p.y) * i * 7) / 255.;
+            }}"""
+        self.assert_draws(source, (0, 49, 98, 255))
+
     def test_a_shader_may_only_discard(self) -> None:
         self.assert_draws("void main() { discard; }", (0, 0, 0, 0))
 

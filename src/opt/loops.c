@@ -98,8 +98,10 @@ static uint64_t steps_of(const ir_node *node) {
 
 static uint64_t steps_in(const ir_region *region) {
     uint64_t steps = 0;
-    for (const ir_node *node = region->first; node; node = node->next)
-        steps = MIN_OF(steps + steps_of(node), LIMIT_LOOP_STEPS);
+    for (const ir_node *node = region->first; node; node = node->next) {
+        steps += steps_of(node);
+        steps = MIN_OF(steps, LIMIT_LOOP_STEPS);
+    }
     return steps;
 }
 
