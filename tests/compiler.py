@@ -3,8 +3,10 @@
 NACRE_SEEDS=FIRST:END draws other random shaders than the few of an ordinary run.
 """
 
+import functools
 import os
 import re
+import resource
 
 import support
 from random_shaders import random_shader
@@ -143,6 +145,38 @@ class Loops(support.TestCase):
     def test_pixels_that_skip_a_loop_do_not_count(self) -> None:
         body = "if (p.y > 100.0 * p.x) for (float x = p.x; x != 0.5; x *= 1.01) o += sin(x * x + cos(x));\no.g = 1.0;"
         self.assertEqual(support.render(self.write("skip.frag", PIXEL.format(body)), size=(8, 64)).pixel(0, 0)[1], 255)
+
+
+class Sizes(support.TestCase):
+    def test_a_kernel_with_a_large_frame_runs_on_a_small_stack(self) -> None:
+        """Every one of its values is live through the loop."""
+        count = 1200
+        values = "".join(f"float v{i} = fract(p.x * p.y * {i + 1}.0 / 64.0);" for i in range(count))
+        uses = "".join(f"o.r = o.r * 0.5 + v{i} * o.g;" for i in range(count))
+        path = self.write("wide.frag", PIXEL.format(f"{values} o.g = 0.5; for (int i = nought; i < 2; i++) {{{uses}}}"))
+        options = ("--threads", 1, "--tuning", "pieces=8,no-hoist")
+        roomy = support.render(path, *options)
+        self.assertGreater(len(set(roomy.data)), 8)
+        small = functools.partial(resource.setrlimit, resource.RLIMIT_STACK, (256 << 10, 256 << 10))
+        self.assertEqual(support.render(path, *options, preexec_fn=small), roomy)
+
+    def test_deep_branches_take_no_more_than_linear_time(self) -> None:
+        body = "".join(f"if (p.x > {i}.0) {{ o = sin(o + {i}.0);" for i in range(200)) + "}" * 200
+        path = self.write("deep.frag", PIXEL.format(f"for (int i = 0; i < 2; i++) {{ {body} }}"))
+        self.assertEqual(support.render(path), support.render(path, "--tuning", PLAIN))
+
+    def test_limits_are_named(self) -> None:
+        doubling = "".join(f"float f{i + 1}(float x) {{ return f{i}(x) + f{i}(x + 1.0); }}" for i in range(40))
+        nest = "".join(f"for (int i{i} = 0; i{i} < 2; i{i}++)" for i in range(25))
+        for words, before, body in (
+            ("calls are inlined", "float f0(float x) { return x * x; }" + doubling, "o.r = f40(p.x);"),
+            ("the limit is 65536", "", "float a[70000]; a[int(p.x)] = 1.0; o.r = a[3];"),
+            ("loops are nested more than 24 deep", "", f"{nest} o += 1.0;"),
+            ("is recursive", "float f(float x) { return x > 0.0 ? f(x - 1.0) : 0.0; }", "o.r = f(p.x);"),
+        ):
+            with self.subTest(words):
+                path = self.write("big.frag", f"{before}\n{PIXEL.format(body)}")
+                self.assert_refused(1, words, "render", path, "-o", self.folder / "out.rgba")
 
 
 class Optimiser(support.TestCase):

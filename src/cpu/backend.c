@@ -201,7 +201,7 @@ backend *cpu_backend_create(const backend_options *options, nacre_error *error) 
     self->pass_count = options->pass_count;
     for (size_t i = 0; i < self->pass_count; i++)
         self->passes[i].general = wishes->live;
-    self->thread_count = wishes->threads ? wishes->threads : MIN_OF(host_core_count(), LIMIT_THREADS);
+    self->thread_count = wishes->threads ? wishes->threads : host_core_count();
     self->tuning = strdup(wishes->tuning ? wishes->tuning : "");
     if (!(self->tuning || fail_memory(error)) ||
         !(self->target = host_choose_isa(wishes->isa, &self->runtime, error)) ||

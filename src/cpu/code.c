@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <ucontext.h>
+
+/* A kernel's frame may take this much of its thread's stack. A larger one runs on a stack at the end of its scratch
+ * memory, with room for the runtime and for signal handlers. */
+enum { BORROWED_STACK = 64 << 10, STACK_MARGIN = 256 << 10 };
 
 static json_t *list_fixed_words(const program *source, const uint32_t *words) {
     json_t *list = json_array();
@@ -55,12 +60,14 @@ bool code_load(code *self, message *reply, nacre_error *error) {
     *reply = (message){0};
     json_int_t entry = 0;
     json_int_t scratch = 0;
+    json_int_t stack = 0;
     int lattice = 0;
     bool done = !json_unpack(self->reply.json, JIT_REPLY(&entry, &self->block_width, &self->block_height, &scratch,
-                                                         &lattice, &self->loops))
+                                                         &stack, &lattice, &self->loops))
                     ? map_code(self, (size_t)entry, error)
                     : fail(error, NACRE_ERROR_SYSTEM, "nacre-jit does not belong to this library");
-    self->scratch_size = (size_t)scratch;
+    self->own_stack_size = stack > BORROWED_STACK ? (size_t)stack + STACK_MARGIN : 0;
+    self->scratch_size = (size_t)scratch + self->own_stack_size;
     self->walks_closely = lattice;
     if (!done)
         code_unload(self);
@@ -72,6 +79,25 @@ void code_unload(code *self) {
         munmap(self->mapping, self->reply.size);
     message_free(&self->reply);
     *self = (code){0};
+}
+
+static void call_kernel(const code *self, const kernel_job *job, uint32_t *result) {
+    *result = self->kernel(job);
+}
+
+uint32_t code_run(const code *self, const kernel_job *job) {
+    if (!self->own_stack_size)
+        return self->kernel(job);
+    uint32_t result = 0;
+    ucontext_t caller;
+    ucontext_t callee;
+    getcontext(&callee);
+    callee.uc_stack = (stack_t){.ss_sp = (char *)job->scratch + self->scratch_size - self->own_stack_size,
+                                .ss_size = self->own_stack_size};
+    callee.uc_link = &caller;
+    makecontext(&callee, (void (*)(void))call_kernel, 3, self, job, &result);
+    swapcontext(&caller, &callee);
+    return result;
 }
 
 bool code_blame_loop(const code *self, uint32_t result, nacre_error *error) {

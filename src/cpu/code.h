@@ -18,7 +18,7 @@ typedef struct code_options {
 typedef struct code {
     kernel_function *kernel;
     int block_width, block_height;
-    size_t scratch_size;
+    size_t scratch_size, own_stack_size;
     bool walks_closely; /* it gains from blocks that follow their neighbours on both axes */
     message reply;
     json_t *loops;
@@ -32,6 +32,9 @@ bool code_compile(const program *source, const code_options *options, const help
 /* Takes the reply over, whatever happens. */
 bool code_load(code *self, message *reply, nacre_error *error);
 void code_unload(code *self);
+
+/* Calls the kernel, and returns its result. */
+uint32_t code_run(const code *self, const kernel_job *job);
 
 /* Explains a kernel's result that is not 0. Returns false. */
 bool code_blame_loop(const code *self, uint32_t result, nacre_error *error);

@@ -1,6 +1,7 @@
 #include "cpu/host.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/suggest.h"
 #include "base/util.h"
 
@@ -102,5 +103,5 @@ int host_core_count(void) {
         long quota = strtol(line, &period, 10);
         cores = within_quota(cores, quota, strtol(period, NULL, 10));
     }
-    return cores;
+    return MIN_OF(cores, LIMIT_THREADS);
 }

@@ -10,11 +10,11 @@
         "fixed", fixed                /* [word, bits] for each uniform that may be taken as constant */
 
 /* The bytes are code and constants that run at any address that is aligned to a page. */
-#define JIT_REPLY(entry, width, height, scratch, lattice, loops)                                                       \
-    "{s:I, s:i, s:i, s:I, s:b, s:o}", "entry", entry, /* the kernel's offset */                                        \
-        "block_width", width, "block_height", height, /* in pixels */                                                  \
-        "scratch", scratch,                           /* bytes for each thread */                                      \
-        "lattice", lattice,                           /* it gains from a walk that stays close to where it has been */ \
-        "loops", loops                                /* the place in the source of each counted loop, as text */
+#define JIT_REPLY(entry, width, height, scratch, stack, lattice, loops)                                                \
+    "{s:I, s:i, s:i, s:I, s:I, s:b, s:o}", "entry", entry, /* the kernel's offset */                                   \
+        "block_width", width, "block_height", height,      /* in pixels */                                             \
+        "scratch", scratch, "stack", stack,                /* bytes for each thread */                                 \
+        "lattice", lattice, /* it gains from a walk that stays close to where it has been */                           \
+        "loops", loops      /* the place in the source of each counted loop, as text */
 
 #endif

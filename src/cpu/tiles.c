@@ -121,7 +121,7 @@ static bool draw_tile(void *context, int thread, size_t index) {
         trim_walk(self, part, own, &job);
     job.pixels = whole_blocks ? pixel_at(work, job.x, job.y) : own->pixels;
     job.stride = whole_blocks ? work->image.stride : self->tile[0] * (int64_t)nacre_format_size(work->image.format);
-    uint32_t result = work->compiled->kernel(&job);
+    uint32_t result = code_run(work->compiled, &job);
     if (result)
         atomic_store(&self->failure, result);
     else if (!whole_blocks)

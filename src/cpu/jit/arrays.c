@@ -14,30 +14,35 @@ static bool is_constant(const ir_node *table) {
     return true;
 }
 
-static LLVMValueRef make_table(emitter *self, const ir_node *node) {
+static LLVMValueRef reserve(emitter *self, const ir_node *root, size_t bytes) {
+    size_t offset = emit_reserve_scratch(self, bytes);
+    self->values[root->id] = (emitted){.value = {{self->scratch}}, .offset = offset};
+    return emit_offset(self, self->scratch, offset);
+}
+
+static void make_table(emitter *self, const ir_node *node) {
     if (is_constant(node)) {
         uint32_t *words = IR_NEW(self->shader, uint32_t, node->args.count);
         for (uint32_t i = 0; i < node->args.count; i++)
             words[i] = node->args.at[i]->immediate;
-        return emit_constant_data(self, words, node->args.count);
+        self->values[node->id].value.at[0] = emit_constant_data(self, words, node->args.count);
+        return;
     }
     size_t size = word_size(self, node);
-    LLVMValueRef address = emit_reserve_scratch(self, node->args.count * size);
+    LLVMValueRef address = reserve(self, node, node->args.count * size);
     for (uint32_t i = 0; i < node->args.count; i++)
         for (unsigned piece = 0; piece < emit_count(self, ir_varies(node)); piece++)
             emit_store(self, emit_use(self, node->args.at[i], ir_varies(node), piece), address,
                        i * size + piece * self->vector_size);
-    return address;
 }
 
-static LLVMValueRef make_array(emitter *self, const ir_node *node) {
+static void make_array(emitter *self, const ir_node *node) {
     size_t size = ROUND_UP(node->immediate * word_size(self, node), self->vector_size);
-    LLVMValueRef address = emit_reserve_scratch(self, size);
+    LLVMValueRef address = reserve(self, node, size);
     LLVMValueRef index = emit_count_from(self, emit_int(self, 0));
     emit_store(self, LLVMConstNull(emit_type(self, IR_INT, true)), emit_index(self, address, index, self->vector_size),
                0);
     emit_count_to(self, index, emit_int(self, (int64_t)(size / self->vector_size)));
-    return address;
 }
 
 /* The address of a word: one address, or where the index varies, one for each lane. */
@@ -46,7 +51,7 @@ static LLVMValueRef locate(const emitter *self, const ir_node *access, uint32_t 
     const ir_node *index = access->args.at[1];
     size_t size = word_size(self, root);
     size_t offset = (access->immediate + word) * size + (ir_varies(root) ? piece * self->vector_size : 0);
-    LLVMValueRef start = emit_offset(self, self->values[root->id].value.at[0], offset);
+    LLVMValueRef start = emit_offset(self, self->values[root->id].value.at[0], self->values[root->id].offset + offset);
     LLVMValueRef place = emit_use(self, index, ir_varies(index), piece);
     if (!ir_varies(index) || !ir_varies(root))
         return emit_index(self, start, place, size);
@@ -96,7 +101,7 @@ static void store_word(const emitter *self, const ir_node *node, uint32_t word, 
 void emit_array_access(emitter *self, const ir_node *node) {
     pieces *result = &self->values[node->id].value;
     if (node->op == IR_TABLE || node->op == IR_ARRAY) {
-        result->at[0] = node->op == IR_TABLE ? make_table(self, node) : make_array(self, node);
+        (node->op == IR_TABLE ? make_table : make_array)(self, node);
         return;
     }
     for (unsigned piece = 0; piece < emit_count(self, ir_varies(node)); piece++) {

@@ -18,7 +18,7 @@ typedef struct emit_options {
 /* What whoever runs the kernel needs to know. */
 typedef struct kernel_facts {
     int block_width, block_height;
-    size_t scratch_size;
+    size_t scratch_size, stack_size;
     bool has_cells;
     ir_list counted_loops;
 } kernel_facts;

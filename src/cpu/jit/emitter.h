@@ -16,7 +16,8 @@ typedef struct pieces {
 } pieces;
 
 typedef struct emitted {
-    pieces value;     /* for an array's root, its address */
+    pieces value;     /* for an array's root, the memory that it is in */
+    size_t offset;    /* and where */
     bool in_memory;   /* `value` holds addresses. Loading at each use saves registers, and costs nothing on x86. */
     pieces *channels; /* of a texel */
 } emitted;
@@ -69,8 +70,8 @@ LLVMValueRef emit_index(const emitter *self, LLVMValueRef address, LLVMValueRef 
 LLVMValueRef emit_load(const emitter *self, LLVMTypeRef type, LLVMValueRef address, size_t offset);
 /* In memory, a bool is a word. */
 void emit_store(const emitter *self, LLVMValueRef value, LLVMValueRef address, size_t offset);
-/* The address is made in the entry block, so that it can be used anywhere. */
-LLVMValueRef emit_reserve_scratch(emitter *self, size_t bytes);
+/* Returns the offset. */
+size_t emit_reserve_scratch(emitter *self, size_t bytes);
 LLVMValueRef emit_constant_data(const emitter *self, const uint32_t *words, size_t count);
 LLVMValueRef emit_intrinsic(const emitter *self, const char *name, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_call(const emitter *self, LLVMTypeRef result, LLVMValueRef function, LLVMValueRef *arguments,

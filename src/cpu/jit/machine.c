@@ -9,6 +9,8 @@
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
 
 extern const embedded_file runtime_bitcode[];
 
@@ -20,7 +22,7 @@ __attribute__((noreturn)) static void fail_in_llvm(ir_shader *shader, const char
     ir_fail(shader, NACRE_ERROR_SYSTEM, "internal compiler error: %s", what);
 }
 
-static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target) {
+static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target, LLVMCodeGenOptLevel effort) {
     if (isa_is_x86(target)) {
         LLVMInitializeX86TargetInfo();
         LLVMInitializeX86Target();
@@ -36,8 +38,21 @@ static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target)
     char *problem = NULL;
     if (LLVMGetTargetFromTriple(target->triple, &family, &problem))
         fail_in_llvm(shader, problem);
-    return LLVMCreateTargetMachine(family, target->triple, target->cpu, "", LLVMCodeGenLevelLess, LLVMRelocPIC,
-                                   LLVMCodeModelSmall);
+    return LLVMCreateTargetMachine(family, target->triple, target->cpu, "", effort, LLVMRelocPIC, LLVMCodeModelSmall);
+}
+
+/* LLVM's register allocator takes more than linear time. For the rare kernel that it would take many seconds over,
+ * slower code is the better answer. */
+static LLVMCodeGenOptLevel choose_effort(LLVMModuleRef module) {
+    enum { MOST_INSTRUCTIONS = 200000, BLOCK_WEIGHT = 25 };
+    size_t size = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(LLVMGetNamedFunction(module, KERNEL_NAME)); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        size += BLOCK_WEIGHT;
+        for (LLVMValueRef next = LLVMGetFirstInstruction(block); next; next = LLVMGetNextInstruction(next))
+            size++;
+    }
+    return size > MOST_INSTRUCTIONS ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess;
 }
 
 /* Function bodies are read only if the linker asks for them. */
@@ -69,9 +84,16 @@ static void link_and_optimise(ir_shader *shader, LLVMModuleRef module, LLVMModul
         fail_in_llvm(shader, LLVMGetErrorMessage(error));
 }
 
+/* LLVM's C API tells the size of a stack frame only in a warning. */
+static void note_frame_size(LLVMDiagnosticInfoRef diagnostic, void *context) {
+    static const char words[] = "stack frame size (";
+    const char *found = strstr(LLVMGetDiagInfoDescription(diagnostic), words);
+    if (found)
+        *(size_t *)context = strtoull(found + strlen(words), NULL, 10);
+}
+
 machine_code machine_compile(ir_shader *shader, const emit_options *options, bool verify, const char *listing,
                              kernel_facts *facts) {
-    LLVMTargetMachineRef machine = create_machine(shader, options->target);
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiscardValueNames(context, true);
     LLVMModuleRef runtime = open_runtime(shader, context, options->target);
@@ -82,7 +104,10 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
     char *problem = NULL;
     if (verify && LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
         fail_in_llvm(shader, problem);
+    LLVMTargetMachineRef machine = create_machine(shader, options->target, choose_effort(module));
     link_and_optimise(shader, module, runtime, machine);
+    LLVMAddTargetDependentFunctionAttr(LLVMGetNamedFunction(module, KERNEL_NAME), "warn-stack-size", "0");
+    LLVMContextSetDiagnosticHandler(context, note_frame_size, &facts->stack_size);
     if (listing && LLVMTargetMachineEmitToFile(machine, LLVMCloneModule(module), listing, LLVMAssemblyFile, &problem))
         fail_in_llvm(shader, problem);
     LLVMMemoryBufferRef object = NULL;

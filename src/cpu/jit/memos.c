@@ -24,6 +24,10 @@ typedef struct slot_choice {
     unsigned tag_count;
 } slot_choice;
 
+static LLVMValueRef reserve(emitter *self, size_t bytes) {
+    return emit_offset(self, self->scratch, emit_reserve_scratch(self, bytes));
+}
+
 /* Spreads the slots over `counter`, which is below `bound` if that is not 0. */
 static void add_dimension(const emitter *self, slot_choice *choice, LLVMValueRef counter, size_t bound, size_t wish,
                           bool matters) {
@@ -101,7 +105,7 @@ static void emit_rate_memo(emitter *self, const ir_node *node) {
     size_t tags = lay_out_results(self, results, offsets);
     slot_choice choice = choose_slot(self, node->depends, node->depends, RATE_BYTES / (tags + 16));
     size_t size = ROUND_UP(tags + choice.tag_count * sizeof(uint32_t), ir_varies(node) ? self->vector_size : 4);
-    LLVMValueRef slot = emit_index(self, emit_reserve_scratch(self, choice.count * size), choice.index, size);
+    LLVMValueRef slot = emit_index(self, reserve(self, choice.count * size), choice.index, size);
     for (uint32_t i = 0; i < results->count; i++) {
         emitted *result = &self->values[results->at[i]->id];
         result->in_memory = true;
@@ -264,8 +268,8 @@ static void emit_cell_memo(emitter *self, const ir_node *node) {
         return;
     }
     self->facts.has_cells = true;
-    memo.slot = emit_index(self, emit_reserve_scratch(self, choice.count * size), choice.index, size);
-    memo.records = emit_reserve_scratch(self, (self->piece_count + window / self->lanes) * memo.record_size);
+    memo.slot = emit_index(self, reserve(self, choice.count * size), choice.index, size);
+    memo.records = reserve(self, (self->piece_count + window / self->lanes) * memo.record_size);
     memo.site = describe_site(self, node);
 
     LLVMBasicBlockRef look_up = emit_new_block(self);

@@ -96,17 +96,13 @@ pieces emit_use_all(const emitter *self, const ir_node *node, bool as_vector) {
     return all;
 }
 
-LLVMValueRef emit_reserve_scratch(emitter *self, size_t bytes) {
+size_t emit_reserve_scratch(emitter *self, size_t bytes) {
     size_t offset = self->facts.scratch_size;
     self->facts.scratch_size += ROUND_UP(bytes, KERNEL_ALIGNMENT);
     if (self->facts.scratch_size > LIMIT_SCRATCH_BYTES)
         ir_fail(self->shader, NACRE_ERROR_LIMIT, "the shader's arrays need more than %d MB for each thread",
                 LIMIT_SCRATCH_BYTES >> 20);
-    LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
-    LLVMPositionBuilderBefore(self->builder, LLVMGetBasicBlockTerminator(LLVMGetEntryBasicBlock(self->function)));
-    LLVMValueRef address = emit_offset(self, self->scratch, offset);
-    LLVMPositionBuilderAtEnd(self->builder, current);
-    return address;
+    return offset;
 }
 
 LLVMValueRef emit_constant_data(const emitter *self, const uint32_t *words, size_t count) {

@@ -8,8 +8,10 @@ enum {
     LARGE_COST = 1500, /* for a shader with a divergent loop */
     /* Past these, compiling takes longer than many frames. */
     HUGE_COST = 6000,
-    VAST_COST = 40000,
+    VAST_COST = 20000,
     MOST_CARRIED = 7,
+    BRANCH_COST = 10,
+    CELL_COST = 30,
     CALL_COST = 8, /* of a sampler, in the kernel itself */
 };
 
@@ -26,11 +28,20 @@ static unsigned count_varying(const ir_list *values) {
     return count;
 }
 
+/* About the instructions that the node itself adds for each piece. */
+static size_t size_of(const ir_node *node) {
+    if (node->op == IR_MEMO && node->immediate == IR_MEMO_CELL)
+        return CELL_COST + ir_cost(node) / 4;
+    if (node->op == IR_LOOP || node->op == IR_IF || node->op == IR_BREAK)
+        return BRANCH_COST;
+    return node->op == IR_SAMPLE || node->op == IR_FETCH ? CALL_COST : ir_ops[node->op].cost;
+}
+
 static void take_census(const ir_region *region, census *found) {
     for (const ir_node *node = region->first; node; node = node->next) {
         if (!ir_varies(node))
             continue;
-        found->cost += node->op == IR_SAMPLE || node->op == IR_FETCH ? CALL_COST : ir_ops[node->op].cost;
+        found->cost += size_of(node);
         for (unsigned i = 0; node->op != IR_MEMO && i < ir_body_count(node); i++)
             take_census(&node->construct->body[i], found);
         if (node->op == IR_LOOP && node->construct->body[0].control != region->control) {
