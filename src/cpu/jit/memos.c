@@ -11,6 +11,7 @@ enum {
     GUESSED_TRIPS = 32,
     COLUMN_SLOTS = 512,
     ROW_SLOTS = 32,
+    SHORT_BODY_COST = 60,
     MOST_TAGS = LIMIT_LOOP_DEPTH + 3,
 };
 
@@ -183,24 +184,41 @@ static LLVMValueRef call_runtime(const emitter *self, const cell_memo *memo, LLV
                      ARGUMENTS(memo->slot, memo->records, memo->site, running_lanes(self), worked));
 }
 
-/* The body is emitted once, one piece wide, and serves both the block's own records and the window's. */
+static void note_image_read(ir_node *node, void *context) {
+    *(bool *)context |= node->type == IR_TEXEL;
+}
+
+/* A long body has independent work of its own, such as a cell's corners. A short one and a sampler need it from pieces.
+ */
+static unsigned body_pieces(const emitter *self, const ir_node *node) {
+    bool reads_image = false;
+    ir_walk(&node->construct->body[0], note_image_read, &reads_image);
+    return reads_image || ir_cost(node) <= SHORT_BODY_COST ? self->piece_count : 1;
+}
+
+/* The body is emitted once, and serves both the block's own records and the window's. */
 static void work_out_records(emitter *self, const cell_memo *memo, LLVMValueRef end) {
     const ir_construct *construct = memo->node->construct;
-    unsigned piece_count = self->piece_count;
-    LLVMValueRef own = emit_int(self, piece_count);
-    LLVMValueRef is_window = LLVMBuildICmp(self->builder, LLVMIntSGT, end, own, "");
-    LLVMValueRef index = emit_count_from(self, LLVMBuildSelect(self->builder, is_window, own, emit_int(self, 0), ""));
-    LLVMValueRef record = emit_index(self, memo->records, index, memo->record_size);
-    for (uint32_t key = 0; key < memo->keys; key++)
-        self->values[construct->parameters.at[key]->id] =
-            (emitted){.value = {{emit_offset(self, record, key * self->vector_size)}}, .in_memory = true};
-    self->piece_count = 1;
+    unsigned block_pieces = self->piece_count;
+    unsigned step = self->piece_count = body_pieces(self, memo->node);
+    LLVMValueRef is_window = LLVMBuildICmp(self->builder, LLVMIntSGT, end, emit_int(self, block_pieces), "");
+    LLVMValueRef index = emit_count_from(
+        self, LLVMBuildSelect(self->builder, is_window, emit_int(self, block_pieces / step), emit_int(self, 0), ""));
+    LLVMValueRef records = emit_index(self, memo->records, index, step * memo->record_size);
+    for (uint32_t key = 0; key < memo->keys; key++) {
+        emitted *parameter = &self->values[construct->parameters.at[key]->id];
+        parameter->in_memory = true;
+        for (unsigned piece = 0; piece < step; piece++)
+            parameter->value.at[piece] =
+                emit_offset(self, records, piece * memo->record_size + key * self->vector_size);
+    }
     run_body(self, memo->node);
-    self->piece_count = piece_count;
     for (uint32_t i = 0; i < memo->results; i++)
-        emit_store(self, emit_use(self, construct->body[0].last->args.at[i], true, 0), record,
-                   (memo->keys + i) * self->vector_size);
-    emit_count_to(self, index, end);
+        for (unsigned piece = 0; piece < step; piece++)
+            emit_store(self, emit_use(self, construct->body[0].last->args.at[i], true, piece), records,
+                       piece * memo->record_size + (memo->keys + i) * self->vector_size);
+    emit_count_to(self, index, LLVMBuildUDiv(self->builder, end, emit_int(self, step), ""));
+    self->piece_count = block_pieces;
 }
 
 /* Leaves the results in the block's records. */

@@ -78,7 +78,8 @@ INLINE texel_pairs pair_up(words left, words right) {
 #define EVEN_LANES(first) (first), (first) + 2, (first) + LANES, (first) + 2 + LANES
 #define ODD_LANES(first) EVEN_LANES((first) + 1)
 
-INLINE texel_pairs gather_pairs(const uint32_t *texels, const lane_array *index) {
+/* Each lane's texel and the one to its right: for the first two of every four lanes, and then for the other two. */
+INLINE void load_pairs(const uint32_t *texels, const lane_array *index, words pairs[2]) {
     typedef uint64_t longs VECTOR_OF(LANES / 2);
     longs loaded[2] = {0};
     UNROLLED for (int lane = 0; lane < LANES; lane++) {
@@ -86,13 +87,21 @@ INLINE texel_pairs gather_pairs(const uint32_t *texels, const lane_array *index)
         __builtin_memcpy(&both, texels + index->at[lane], sizeof both);
         loaded[lane / 2 % 2][lane / 4 * 2 + lane % 2] = both;
     }
-    words first = __builtin_bit_cast(words, loaded[0]);
-    words second = __builtin_bit_cast(words, loaded[1]);
-    return pair_up(SHUFFLE(first, second, EACH_QUAD(EVEN_LANES)), SHUFFLE(first, second, EACH_QUAD(ODD_LANES)));
+    pairs[0] = __builtin_bit_cast(words, loaded[0]);
+    pairs[1] = __builtin_bit_cast(words, loaded[1]);
 }
 
-/* A blend of texels less 128, with weights that add up to 65536, as a colour. */
+INLINE texel_pairs gather_pairs(const uint32_t *texels, const lane_array *index) {
+    words pairs[2];
+    load_pairs(texels, index, pairs);
+    return pair_up(SHUFFLE(pairs[0], pairs[1], EACH_QUAD(EVEN_LANES)),
+                   SHUFFLE(pairs[0], pairs[1], EACH_QUAD(ODD_LANES)));
+}
+
+/* A blend of texels less 128, with weights that add up to 65536, as a colour. Both forms round once. */
 INLINE floats scale_sum(ints sum) {
+    if (HAS_FMA)
+        return fused(CONVERT(sum, floats), BYTE_STEP / 65536, 128 * BYTE_STEP);
     return CONVERT(sum + 128 * 65536, floats) * (BYTE_STEP / 65536);
 }
 
@@ -116,7 +125,8 @@ INLINE void gather_squares(const uint32_t *texels, int32_t stride, const lane_ar
     rows[1] = gather_pairs(texels + stride, index);
 }
 
-INLINE void blend_bytes(const texture_level *level, int32_t border, ints x, ints y, ints layer_start, floats colour[4]) {
+INLINE void blend_bytes(const texture_level *level, int32_t border, ints x, ints y, ints layer_start,
+                        floats colour[4]) {
     /* At the far edge the square moves back a texel and its weight is the whole 256, so as to stay inside. */
     ints column = __builtin_elementwise_min(x >> 8, (ints)(level->size[0] - 2 + border));
     ints row = __builtin_elementwise_min(y >> 8, (ints)(level->size[1] - 2 + border));
