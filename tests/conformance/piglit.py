@@ -77,7 +77,7 @@ def versioned(source: str, require: str) -> str:
 
 
 def write_shaders(parts: dict[str, str], folder: Path) -> Path:
-    """The vertex shader matters only where it has outputs or gives uniforms their values. It then runs on the corners of the window."""
+    """The vertex shader matters only where it has outputs or defaults. It then runs on the window's corners."""
     path, vertex = folder / "test.frag", parts.get("vertex shader", "")
     path.write_text(versioned(parts["fragment shader"], parts["require"]))
     outputs = re.findall(r"\b(?:varying|out)\s[^;()]*?(\w+)(?:\[.*\])?\s*;", vertex)
