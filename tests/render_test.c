@@ -182,6 +182,29 @@ static void samples_cover_the_pixel_with_no_fringe(void **state) {
     assert_memory_equal(row, "\xff\0\0\xff\xff\0\0\x80", sizeof row);
 }
 
+/* The picture has several bands and a ragged width, and the samples fill one batch, or several and a part. */
+static void blends_agree_in_every_format(void **state) {
+    (void)state;
+    enum { WIDTH = 2051, HEIGHT = 131 };
+    static rgba floats[HEIGHT][WIDTH];
+    static uint16_t shorts[HEIGHT][WIDTH][4];
+    static uint8_t bytes[HEIGHT][WIDTH][4];
+    use("ramps.frag");
+    for (int samples = 3; samples < 10; samples += 6) {
+        nacre_frame frame = {.samples = samples};
+        draw(frame, (nacre_image){floats, WIDTH, HEIGHT, 0, NACRE_RGBA32F});
+        draw(frame, (nacre_image){shorts, WIDTH, HEIGHT, 0, NACRE_RGBA16});
+        draw(frame, (nacre_image){bytes[HEIGHT - 1], WIDTH, HEIGHT, -(ptrdiff_t)sizeof bytes[0], NACRE_RGBA8});
+        for (int i = 0; i < WIDTH * HEIGHT * 4; i += 7) {
+            int y = i / 4 / WIDTH, x = i / 4 % WIDTH, channel = i % 4;
+            double expected[] = {(x + 0.5) / 4096, (HEIGHT - y - 0.5) / 256, 1, 0.5};
+            assert_near(floats[y][x][channel], expected[channel], 1e-5);
+            assert_near(shorts[y][x][channel], expected[channel] * 65535, 1.1);
+            assert_near(bytes[HEIGHT - 1 - y][x][channel], expected[channel] * 255, 1);
+        }
+    }
+}
+
 static void a_loop_begins_where_it_ends(void **state) {
     (void)state;
     use_probe(SHOW_TIME);
@@ -256,6 +279,7 @@ static int run_on(nacre_backend chosen, const char *name) {
         TEST(feedback_is_the_same_in_any_order),
         TEST(realtime_feedback_takes_one_step),
         TEST(samples_cover_the_pixel_with_no_fringe),
+        TEST(blends_agree_in_every_format),
         TEST(a_loop_begins_where_it_ends),
         TEST(sound_becomes_a_spectrum_and_a_wave),
         TEST(a_render_can_be_cancelled),

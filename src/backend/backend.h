@@ -57,6 +57,9 @@ typedef struct draw {
 
 typedef struct backend backend;
 
+/* `thread` is below the number of threads. Returning false leaves the tasks that have not started undone. */
+typedef bool pool_task(void *context, int thread, size_t index);
+
 /* The first member of each back end's own state. */
 struct backend {
     char name[160];
@@ -67,6 +70,8 @@ struct backend {
     surface *(*import_surface)(backend *self, const nacre_image *image, nacre_shape shape, nacre_error *error);
     void (*destroy_surface)(backend *self, surface *unwanted);
     bool (*draw)(backend *self, const draw *job, nacre_error *error);
+    /* Lends its threads for numbered tasks, and returns when all are done. NULL where it has none. */
+    void (*run_tasks)(backend *self, size_t count, pool_task *task, void *context);
 };
 
 typedef struct backend_options {

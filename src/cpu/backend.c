@@ -175,6 +175,10 @@ static void destroy_surface(backend *base, surface *unwanted) {
     cpu_surface_free(unwanted);
 }
 
+static void run_tasks(backend *base, size_t count, pool_task *task, void *context) {
+    pool_run(((cpu_backend *)base)->threads, count, task, context);
+}
+
 static void destroy(backend *base) {
     cpu_backend *self = (cpu_backend *)base;
     pool_free(self->threads);
@@ -195,7 +199,8 @@ backend *cpu_backend_create(const backend_options *options, nacre_error *error) 
                            .create_surface = create_surface,
                            .import_surface = import_surface,
                            .destroy_surface = destroy_surface,
-                           .draw = draw_pass};
+                           .draw = draw_pass,
+                           .run_tasks = run_tasks};
     self->helper =
         (helper_options){.program = "nacre-jit", .no_cache = options->no_cache, .cancelled = options->cancelled};
     self->pass_count = options->pass_count;

@@ -2,12 +2,9 @@
 #ifndef NACRE_CPU_POOL_H
 #define NACRE_CPU_POOL_H
 
-#include <nacre/common.h>
+#include "backend/backend.h"
 
 typedef struct pool pool;
-
-/* `thread` is below the pool's thread count. Returning false leaves the tasks that have not started undone. */
-typedef bool pool_task(void *context, int thread, size_t index);
 
 /* The caller is one of the threads. */
 pool *pool_create(int threads, nacre_error *error);

@@ -10,6 +10,6 @@ typedef struct blend_layer {
 } blend_layer;
 
 /* `job` is as for scene_draw(). */
-bool blend_draw(const blend_layer *layers, size_t count, int samples, const draw *job, nacre_error *error);
+bool blend_draw(const blend_layer *layers, int count, int samples, const draw *job, nacre_error *error);
 
 #endif

@@ -181,7 +181,7 @@ static bool render(nacre_renderer *renderer, const nacre_frame *frame, const nac
                 .opaque = renderer->effect->opaque && !renderer->options.keep_alpha};
     blend_layer layers[] = {{&renderer->present, 1 - share}, {&renderer->ahead, share}};
     const blend_layer *first = &layers[share == 1];
-    size_t count = share > 0 && share < 1 ? 2 : 1;
+    int count = share > 0 && share < 1 ? 2 : 1;
     if (count == 1 && frame->samples == 1)
         return scene_draw(first->prepared, job, error);
     return blend_draw(first, count, frame->samples, &job, error);
