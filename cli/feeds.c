@@ -207,3 +207,10 @@ bool feeds_give(feeds *all, nacre_renderer *renderer, double time, nacre_rate ra
                                    : give_picture(all, entry, renderer, time, error);
     return done;
 }
+
+bool check_ending(nacre_reader *reader, double time, nacre_error *error) {
+    const nacre_media_info *info = nacre_reader_describe(reader);
+    nacre_picture last;
+    return !info->moving || info->duration <= 0 || time + 1e-6 < info->duration ||
+           nacre_reader_picture(reader, time, &last, error);
+}

@@ -44,4 +44,8 @@ const nacre_input *image_input(const nacre_effect_info *effect, size_t place);
 /* NULL unless the effect is a transition. */
 const nacre_parameter *find_progress(const nacre_effect_info *effect);
 
+/* For a job that has used a video up to `time`. If that is its end, fails for one that is cut short: a job at a lower
+ * rate may never have asked for the last frame. */
+bool check_ending(nacre_reader *reader, double time, nacre_error *error);
+
 #endif

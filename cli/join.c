@@ -196,7 +196,8 @@ static bool record_frames(montage *cut, nacre_error *error) {
             return false;
         cut->format = image->format;
         if (!(overlapping ? draw_transition : draw_clip)(cut, current, image, error) || !mix_music(cut, error) ||
-            !recording_submit(take, error))
+            !recording_submit(take, error) ||
+            (take->next == current->end && !check_ending(current->reader, current->info.duration, error)))
             return false;
     }
     return recording_finish(take, error);

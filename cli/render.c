@@ -25,6 +25,13 @@ static bool mix_sound(const scene *stage, recording *take, nacre_error *error) {
            (!files->music || recording_mix(take, files->music->reader, first, 1, 1, error));
 }
 
+static bool check_endings(const scene *stage, int64_t end, nacre_error *error) {
+    for (const feed *entry = stage->files.list; entry < stage->files.list + stage->files.count; entry++)
+        if (!check_ending(entry->reader, scene_frame(stage, end).time, error))
+            return false;
+    return true;
+}
+
 static bool record_frames(scene *stage, recording *take, nacre_error *error) {
     bool until_input_ends = isinf(scene_duration(stage));
     if (!replay_history(stage, take->next, error))
@@ -40,7 +47,7 @@ static bool record_frames(scene *stage, recording *take, nacre_error *error) {
             !recording_submit(take, error))
             return false;
     }
-    return recording_finish(take, error);
+    return check_endings(stage, take->next, error) && recording_finish(take, error);
 }
 
 static bool count_frames(const scene *stage, int64_t *count, nacre_error *error) {

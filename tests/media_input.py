@@ -9,8 +9,8 @@ import unittest
 import zlib
 from pathlib import Path
 
-from footage import (BLUE, COPY, EXACT, GREEN, RED, SKY, WHITE, MediaCase, corners, decode, ffmpeg, painted)
-from support import Picture
+from footage import (BLUE, COPY, EXACT, GREEN, RED, SKY, WHITE, MediaCase, corners, decode, ffmpeg, painted, tone)
+from support import Picture, nacre
 
 QUARTERS = painted(64, 32, [[RED, GREEN], [BLUE, WHITE]])
 
@@ -28,8 +28,9 @@ def with_chunk(png: Path, kind: bytes, content: bytes) -> Path:
     return png
 
 
-def exif(orientation: int) -> bytes:
-    return b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
+def exif(orientation: int, order: str) -> bytes:
+    mark = b"MM" if order == ">" else b"II"
+    return mark + struct.pack(order + "HIHHHIHHI", 42, 8, 1, 0x112, 3, 1, orientation, 0, 0)
 
 
 def icc_profile(primaries: list[tuple[float, ...]]) -> bytes:
@@ -60,12 +61,14 @@ class Pictures(MediaCase):
         r, g, b, w = RED, GREEN, BLUE, WHITE
         upright = {1: [r, g, b, w], 2: [g, r, w, b], 3: [w, b, g, r], 4: [b, w, r, g]}
         upright |= {5: [r, b, g, w], 6: [b, r, w, g], 7: [w, g, b, r], 8: [g, w, r, b]}
-        plain = QUARTERS.save(self.folder / "plain.jpg").read_bytes()
+        plain, png = (QUARTERS.save(self.folder / name).read_bytes() for name in ("plain.jpg", "plain.png"))
         for orientation, expected in upright.items():
             with self.subTest(orientation=orientation):
-                picture = self.seen(with_segment(self.write("photo.JPG", plain), 0xE1, exif(orientation)))
-                self.assertEqual((picture.width, picture.height), (64, 32) if orientation < 5 else (32, 64))
-                self.assertEqual(corners(picture), expected)
+                jpeg = with_segment(self.write("photo.JPG", plain), 0xE1, b"Exif\0\0" + exif(orientation, ">"))
+                chunk = exif(orientation, "<>"[orientation % 2])
+                for picture in self.seen(jpeg), self.seen(with_chunk(self.write("photo.png", png), b"eXIf", chunk)):
+                    self.assertEqual((picture.width, picture.height), (64, 32) if orientation < 5 else (32, 64))
+                    self.assertEqual(corners(picture), expected)
 
     def test_what_a_phone_appends_to_a_photo_is_not_a_second_frame(self) -> None:
         gain_map = painted(16, 8, [[WHITE]]).save(self.folder / "map.jpg").read_bytes()
@@ -215,6 +218,20 @@ class Videos(MediaCase):
         picture = self.seen(self.make("wide.mp4", "testsrc=s=48x36,setsar=4/3", options="-frames:v 2"))
         self.assertEqual((picture.width, picture.height), (64, 36))
 
+    def test_interlaced_video_is_deinterlaced(self) -> None:
+        moving = "testsrc2=s=64x48:r=50:d=2.6,format=gbrp"
+        for order, mode in ("tt", "top"), ("bb", "bottom"):
+            source = f"{moving},tinterlace=interleave_{mode}"
+            video = self.make("a.mkv", source, options=f"-c:v ffv1 -g 1 -field_order {order}")
+            expected = ffmpeg("-i", video, "-vf", "bwdif=send_frame", "-f", "rawvideo", "-pix_fmt", "rgba", "-")
+            self.assertNotEqual(expected, decode(video, (64, 48)).data)
+            self.assertEqual(self.seen(video, "--frames", "0:").data, expected)
+            self.assertEqual(self.seen(video, "--frames", "60:").data, expected[60 * 64 * 48 * 4 :])
+
+    def test_a_png_that_loads_coarse_to_fine_has_no_fields(self) -> None:
+        self.make("f%d.png", "testsrc2=s=32x32", options="-frames:v 2 -flags +ildct")
+        self.assertEqual(self.seen(self.folder / "f%d.png"), decode(self.folder / "f1.png", (32, 32)))
+
     def test_each_frame_is_shown_once(self) -> None:
         for name, rate in ("a.mp4", "30"), ("a.mkv", "30000/1001"), ("a.ts", "25"), ("a.avi", "24"), ("a.h264", "60"):
             with self.subTest(name):
@@ -255,11 +272,12 @@ class Videos(MediaCase):
         self.assertEqual(self.numbers_seen(self.folder / "f%03d.png"), [0, 1, 2, 3])
 
     def test_the_size_may_change_part_way(self) -> None:
-        parts = [self.make("a.h264", f"color={colour}:s={size}:d=0.2").read_bytes()
-                 for colour, size in (("red", "64x32"), ("blue", "32x16"))]
-        picture = self.seen(self.write("both.h264", b"".join(parts)), "--frames", "0:")
-        self.assert_near(picture.pixel(60, 30, 4), RED, 3)
-        self.assert_near(picture.pixel(60, 30, 5), BLUE, 3)
+        for options in "", "-flags +ildct":
+            parts = [self.make("a.h264", f"color={colour}:s={size}:d=0.2", options=options).read_bytes()
+                     for colour, size in (("red", "64x32"), ("blue", "32x16"))]
+            picture = self.seen(self.write("both.h264", b"".join(parts)), "--frames", "0:")
+            self.assert_near(picture.pixel(60, 30, 4), RED, 3)
+            self.assert_near(picture.pixel(60, 30, 5), BLUE, 3)
 
 
 class Refusals(MediaCase):
@@ -281,10 +299,38 @@ class Refusals(MediaCase):
         cases = {"a.png": "-frames:v 1", "a.jpg": "-frames:v 1", "a.webp": "-frames:v 1", "end.mp4": "", "a.mkv": ""}
         cases |= {"front.mp4": "-movflags faststart", "a.webm": "-deadline realtime", "a.y4m": "", "a.avi": ""}
         cases |= {"a.apng": "", "parts.mp4": "-g 10 -movflags frag_keyframe+empty_moov"}
+        cases |= dict.fromkeys(["a.gif", "a.ogv", "a.wmv", "a.nut", "a.ts", "a.m2ts", "a.mpg", "a.m2v"], "")
+        cases |= {"a.exr": "-frames:v 1", "zip.exr": "-frames:v 1 -compression zip16", "a.qoi": "-frames:v 1"}
         for name, options in cases.items():
             with self.subTest(name):
                 whole = self.make(name, "testsrc2=s=128x96:d=3", options=options).read_bytes()
+                if name.endswith((".exr", ".qoi", ".m2ts", ".mpg", ".m2v", ".ogv", ".wmv", ".nut", ".gif")):
+                    self.seen(self.folder / name, "--frames", "0:")
                 self.refuses(self.write(name, whole[: len(whole) * 6 // 10 + 7]), "cut short")
+
+    def test_truncated_sound(self) -> None:
+        job = ["render", "noise", "-s", "8x8", "-r", "2", "-d", "2", "-o", str(self.folder / "out.mkv"), "--audio"]
+        for name in "a.wav", "a.w64", "a.caf", "a.ogg", "a.opus", "a.wma":
+            with self.subTest(name):
+                whole = self.make(name, tone(1.5)).read_bytes()
+                nacre(*job, self.folder / name)
+                self.assert_refused(1, f"{name}: it is cut short", *job, self.write(name, whole[:-101]))
+
+    def test_a_pipe_is_refused_only_if_it_is_truncated(self) -> None:
+        job = ["render", str(COPY), "-o", str(self.folder / "out.mkv"), "-i"]
+        for kind in "gif", "ogg", "mpegts", "vob", "avi", "asf":
+            with self.subTest(kind):
+                stream = ffmpeg("-f", "lavfi", "-i", "testsrc2=s=256x192:d=1", "-q:v", 2, "-f", kind, "-")
+                for source in "-", self.write("saved", stream):
+                    self.assertIn(b" 25 frames", nacre(*job, source, input=stream, text=False).stderr)
+                if kind not in ("avi", "asf"):
+                    said = nacre(*job, "-", input=stream[:-101], text=False, check=False).stderr
+                    self.assertIn(b"standard input: it is cut short", said)
+
+    def test_a_job_at_a_lower_rate_sees_the_cut_too(self) -> None:
+        cut = self.write("a.nut", self.numbered("a.nut", 30).read_bytes()[:-101])
+        for job in ["render", str(COPY), "-i"], ["join"]:
+            self.assert_refused(1, "cut short", *job, cut, "-r", 2, "-o", self.folder / "out.mkv")
 
     def test_the_whole_part_of_a_truncated_video_can_be_used(self) -> None:
         whole = self.numbered("a.mkv", 200).read_bytes()

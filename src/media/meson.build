@@ -25,7 +25,10 @@ codecs_module = {
   'sources': media_common + files(
     'codecs/converter.c',
     'codecs/decoder.c',
+    'codecs/deinterlacer.c',
     'codecs/demuxer.c',
+    'codecs/filters.c',
+    'codecs/framing.c',
     'codecs/gamut.c',
     'codecs/geometry.c',
     'codecs/gif.c',
@@ -37,6 +40,7 @@ codecs_module = {
     'codecs/reader.c',
     'codecs/sound_decoder.c',
     'codecs/sound_encoder.c',
+    'codecs/stills.c',
     'codecs/video_decoder.c',
     'codecs/video_encoder.c',
   ),

@@ -5,8 +5,6 @@
 #include "media/codecs/planes.h"
 #include "media/pixels.h"
 
-#include <libavfilter/buffersink.h>
-#include <libavfilter/buffersrc.h>
 #include <libavutil/bprint.h>
 #include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
@@ -98,7 +96,6 @@ static void add_conversion(AVBPrint *chain, const converter *convert, const AVFr
     }
 }
 
-/* Each filter starts with its comma. */
 static void describe_filters(AVBPrint *chain, const converter *convert, const AVFrame *frame, const layout *plan) {
     if (plan->kept.width != frame->width || plan->kept.height != frame->height) {
         /* The offset keeps to whole samples of chroma. */
@@ -111,19 +108,6 @@ static void describe_filters(AVBPrint *chain, const converter *convert, const AV
     orientation turn = convert->seen.turn;
     av_bprintf(chain, "%s%s%s", turn.transpose ? ",transpose=cclock_flip" : "", turn.mirror ? ",hflip" : "",
                turn.flip ? ",vflip" : "");
-}
-
-static int build_graph(converter *convert, const AVFrame *frame, const char *filters) {
-    char text[1024];
-    snprintf(text, sizeof text, "buffer@in=video_size=%dx%d:pix_fmt=%d:time_base=1/1:pixel_aspect=1/1%s,buffersink@out",
-             frame->width, frame->height, frame->format, filters);
-    if (!(convert->graph = avfilter_graph_alloc()))
-        return AVERROR(ENOMEM);
-    AVFilterInOut *inputs = NULL, *outputs = NULL;
-    int code = avfilter_graph_parse2(convert->graph, text, &inputs, &outputs);
-    convert->entrance = avfilter_graph_get_filter(convert->graph, "buffer@in");
-    convert->exit = avfilter_graph_get_filter(convert->graph, "buffersink@out");
-    return code < 0 ? code : avfilter_graph_config(convert->graph, NULL);
 }
 
 static bool is_prepared(const converter *convert, const AVFrame *frame) {
@@ -156,13 +140,13 @@ static int prepare(converter *convert, const AVFrame *frame) {
     AVBPrint chain;
     av_bprint_init(&chain, 0, AV_BPRINT_SIZE_AUTOMATIC);
     describe_filters(&chain, convert, frame, &plan);
-    return chain.len ? build_graph(convert, frame, chain.str) : 0;
+    return chain.len ? filter_chain_open(&convert->chain, frame, chain.str) : 0;
 }
 
 void converter_close(converter *convert) {
     av_frame_free(&convert->sample);
     av_frame_free(&convert->filtered);
-    avfilter_graph_free(&convert->graph);
+    avfilter_graph_free(&convert->chain.graph);
     if (convert->profile)
         cmsDeleteTransform(convert->profile);
     free(convert->mapping);
@@ -204,10 +188,10 @@ static void draw(const converter *convert, const AVFrame *original, const AVFram
 
 bool converter_run(converter *convert, AVFrame *frame, nacre_image *image, nacre_error *error) {
     int code = is_prepared(convert, frame) ? 0 : prepare(convert, frame);
-    if (code >= 0 && convert->graph) {
-        code = av_buffersrc_write_frame(convert->entrance, frame);
+    if (code >= 0 && convert->chain.graph) {
+        code = av_buffersrc_write_frame(convert->chain.entrance, frame);
         if (code >= 0)
-            code = av_buffersink_get_frame(convert->exit, convert->filtered);
+            code = av_buffersink_get_frame(convert->chain.exit, convert->filtered);
     }
     if (code < 0) {
         converter_close(convert);
@@ -217,7 +201,7 @@ bool converter_run(converter *convert, AVFrame *frame, nacre_image *image, nacre
         *image = convert->canvas;
     bool done = image->pixels || nacre_image_allocate(image, error);
     if (done)
-        draw(convert, frame, convert->graph ? convert->filtered : frame, image);
+        draw(convert, frame, convert->chain.graph ? convert->filtered : frame, image);
     av_frame_unref(convert->filtered);
     return done;
 }

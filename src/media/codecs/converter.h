@@ -2,11 +2,10 @@
 #ifndef NACRE_MEDIA_CODECS_CONVERTER_H
 #define NACRE_MEDIA_CODECS_CONVERTER_H
 
+#include "media/codecs/filters.h"
 #include "media/codecs/gamut.h"
 #include "media/codecs/geometry.h"
 #include "media/codecs/profile.h"
-
-#include <libavfilter/avfilter.h>
 
 typedef struct converter {
     /* The caller sets these before the first frame, and zeroes the rest. */
@@ -19,8 +18,7 @@ typedef struct converter {
 
     /* For frames like `sample`; a video may change its size or colours part way. */
     AVFrame *sample, *filtered;
-    AVFilterGraph *graph; /* NULL where there is nothing for it to do */
-    AVFilterContext *entrance, *exit;
+    filter_chain chain;  /* closed where there is nothing for it to do */
     nacre_image working; /* has pixels only where its format is not the canvas's */
     cmsHTRANSFORM profile;
     gamut *mapping;

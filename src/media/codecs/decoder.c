@@ -1,6 +1,10 @@
 #include "media/codecs/decoder.h"
 
 #include "base/limits.h"
+#include "media/codecs/stills.h"
+
+/* The frame that was stored last is among this many that are shown last. */
+enum { REORDERED_FRAMES = 4 };
 
 /* Only libvpx decodes the alpha of a WebM. */
 static const AVCodec *choose_codec(const AVStream *stream) {
@@ -43,7 +47,7 @@ static read_result explain(const decoder *coder, int code, nacre_error *error) {
     const demuxer *source = coder->source;
     if (coder->failure.status != NACRE_OK)
         error_set(error, coder->failure.status, "%s", coder->failure.message);
-    else if (code == AVERROR_EOF && (coder->has_begun || coder->track == TRACK_SOUND))
+    else if (code == AVERROR_EOF && !coder->suspicion && (coder->has_begun || coder->track == TRACK_SOUND))
         return READ_END;
     else if (code == AVERROR(ENOMEM))
         (void)fail_memory(error);
@@ -68,22 +72,36 @@ static bool is_harmless(const decoder *coder, int code) {
            (!coder->has_begun || coder->track == TRACK_SOUND);
 }
 
+/* A video that ends on a damaged frame was cut in the middle of it. */
+static void note_frame(decoder *coder, AVFrame *frame) {
+    coder->has_begun = true;
+    bool damaged = coder->track == TRACK_PICTURE && frame->decode_error_flags;
+    coder->suspicion = damaged ? REORDERED_FRAMES : FFMAX(coder->suspicion - 1, 0);
+    if (coder->orientation)
+        av_dict_set_int(&frame->metadata, "Orientation", coder->orientation, 0);
+}
+
+static int send_packet(decoder *coder) {
+    if (coder->codec->codec_id == AV_CODEC_ID_PNG && !coder->has_begun)
+        coder->orientation = png_orientation(coder->packet);
+    /* An empty packet would mean the end. */
+    int code = coder->packet->size ? avcodec_send_packet(coder->codec, coder->packet) : 0;
+    av_packet_unref(coder->packet);
+    return code;
+}
+
 read_result decoder_read(decoder *coder, double horizon, AVFrame *frame, nacre_error *error) {
     for (;;) {
         int code = avcodec_receive_frame(coder->codec, frame);
         if (code >= 0) {
-            coder->has_begun = true;
+            note_frame(coder, frame);
             return READ_DONE;
         }
         if (code == AVERROR(EAGAIN)) {
             read_result result = demuxer_read(coder->source, coder->track, horizon, coder->packet, &coder->failure);
             if (result == READ_NOT_YET)
                 return result;
-            /* An empty packet would mean the end. */
-            code = result != READ_DONE   ? avcodec_send_packet(coder->codec, NULL)
-                   : coder->packet->size ? avcodec_send_packet(coder->codec, coder->packet)
-                                         : 0;
-            av_packet_unref(coder->packet);
+            code = result == READ_DONE ? send_packet(coder) : avcodec_send_packet(coder->codec, NULL);
         }
         if (code < 0 && !is_harmless(coder, code))
             return explain(coder, code, error);

@@ -12,6 +12,8 @@ typedef struct decoder {
     AVCodecContext *codec;
     AVPacket *packet;
     bool has_begun;
+    int suspicion;       /* above 0 for a few frames after a damaged one */
+    int orientation;     /* of a PNG, as EXIF numbers it; or 0 */
     nacre_error failure; /* of the source; reported after the frames that came before it */
 } decoder;
 

@@ -1,5 +1,6 @@
 #include "media/codecs/demuxer.h"
 
+#include "media/codecs/stills.h"
 #include "media/sequence.h"
 
 #include <errno.h>
@@ -9,6 +10,7 @@
 #include <libavutil/opt.h>
 #include <libavutil/parseutils.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,9 +22,11 @@ static const double DURATION_SLACK = 0.25;
 /* ---- Bytes ---- */
 
 static int read_bytes(void *opaque, uint8_t *bytes, int size) {
-    const demuxer *source = opaque;
+    demuxer *source = opaque;
     while (wait_for_file(source->file, POLLIN, source->cancel)) {
         ssize_t count = read(source->file, bytes, size);
+        if (count > 0 && !source->ends.is_file)
+            stream_ends_append(&source->ends, bytes, count);
         if (count >= 0)
             return count ? (int)count : AVERROR_EOF;
         if (errno != EINTR && errno != EAGAIN)
@@ -58,6 +62,8 @@ static bool open_bytes(demuxer *source, const char *path, nacre_error *error) {
     bool regular = S_ISREG(status.st_mode);
     if (regular && status.st_size == 0)
         return fail_reading(source, "the file is empty", error);
+    if (regular && !stream_ends_read(&source->ends, source->file, status.st_size))
+        return fail_reading(source, strerror(errno), error);
     source->seekable = regular && !standard;
     uint8_t *buffer = av_malloc(BUFFER_BYTES);
     if (buffer)
@@ -66,6 +72,25 @@ static bool open_bytes(demuxer *source, const char *path, nacre_error *error) {
     if (!source->bytes)
         av_free(buffer);
     return source->bytes || fail_memory(error);
+}
+
+/* Reads a pipe to its end, and starts again on a copy in which FFmpeg can seek. */
+static bool hold_in_memory(demuxer *source, nacre_error *error) {
+    int copy = memfd_create("nacre-input", MFD_CLOEXEC), count = copy < 0 ? AVERROR(errno) : 0;
+    for (uint8_t bytes[4096]; count >= 0;) {
+        count =
+            source->ends.size > LARGEST_PIPED_PICTURE ? AVERROR(EFBIG) : avio_read(source->bytes, bytes, sizeof bytes);
+        if (count > 0 && write(copy, bytes, count) != count)
+            count = AVERROR(ENOMEM);
+    }
+    close(source->file);
+    source->file = copy;
+    if (count != AVERROR_EOF)
+        return fail_reading(source, av_err2str(count), error);
+    source->ends.is_file = true;
+    source->bytes->seek = seek_bytes;
+    source->bytes->seekable = AVIO_SEEKABLE_NORMAL;
+    return avio_seek(source->bytes, 0, SEEK_SET) == 0 || fail_reading(source, strerror(errno), error);
 }
 
 /* ---- The container ---- */
@@ -96,6 +121,9 @@ static bool open_file(demuxer *source, const char *path, nacre_error *error) {
         return fail_format(source, path, error);
     if (av_match_name(format->name, "hls,dash,concat,sdp,imf,vobsub"))
         return fail_reading(source, "it is a playlist, and what a file refers to is not opened", error);
+    /* Its demuxer counts the frames first. */
+    if (av_match_name(format->name, "gif") && !source->ends.is_file && !hold_in_memory(source, error))
+        return false;
     if (!(source->container = avformat_alloc_context()))
         return fail_memory(error);
     source->container->pb = source->bytes;
@@ -162,13 +190,13 @@ static bool find_streams(demuxer *source, const char *path, nacre_error *error) 
 }
 
 demuxer *demuxer_open(const char *path, const cancellation *cancel, nacre_error *error) {
-    demuxer *source = malloc(sizeof *source);
+    demuxer *source = calloc(1, sizeof *source);
     if (!source)
         return (void)fail_memory(error), NULL;
-    *source = (demuxer){.name = strcmp(path, "-") == 0 ? "standard input" : path,
-                        .file = -1,
-                        .cancel = cancel,
-                        .lock = PTHREAD_MUTEX_INITIALIZER};
+    source->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    source->file = -1;
+    source->cancel = cancel;
+    source->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     bool numbered = is_sequence(path) && access(path, F_OK) != 0;
     if ((numbered ? open_sequence : open_file)(source, path, error) && source->container &&
         find_streams(source, path, error))
@@ -217,13 +245,19 @@ static bool belongs_to(const demuxer *source, const AVPacket *packet, int track)
     return source->streams[track] && source->streams[track]->index == packet->stream_index;
 }
 
+/* Sound whose length is not stated, as in a pipe, always ends with a short packet. */
+static bool is_partial_picture(const demuxer *source, const AVPacket *packet) {
+    if (!belongs_to(source, packet, TRACK_PICTURE))
+        return false;
+    return still_is_cut(source->streams[TRACK_PICTURE]->codecpar->codec_id, packet) ||
+           (packet->flags & AV_PKT_FLAG_CORRUPT && !source->is_picture && source->bytes && avio_feof(source->bytes));
+}
+
 /* Moves the file's next packet to its track's queue. Returns one of FFmpeg's codes. */
 static int queue_packet(demuxer *source) {
     AVPacket *packet = av_packet_alloc();
     int code = packet ? av_read_frame(source->container, packet) : AVERROR(ENOMEM);
-    /* Sound whose length is not stated, as in a pipe, always ends with a short packet. */
-    if (code >= 0 && packet->flags & AV_PKT_FLAG_CORRUPT && belongs_to(source, packet, TRACK_PICTURE) &&
-        !source->is_picture && source->bytes && avio_feof(source->bytes))
+    if (code >= 0 && is_partial_picture(source, packet))
         code = AVERROR_INVALIDDATA;
     if (code >= 0) {
         source->reached = fmax(source->reached, end_of(source, packet));
@@ -237,8 +271,10 @@ static int queue_packet(demuxer *source) {
     return code < 0 ? code : 0;
 }
 
+/* An AVI that was written to a pipe claims 2^30 frames. */
 static double stated_duration(const AVFormatContext *container) {
-    bool stated = container->duration > 0 && container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
+    bool stated = container->duration > 0 && container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE &&
+                  container->streams[0]->nb_frames < 1 << 30;
     return stated ? (double)container->duration / AV_TIME_BASE : 0;
 }
 
@@ -258,6 +294,10 @@ static bool is_cut_short(const demuxer *source) {
     const AVFormatContext *container = source->container;
     if (source->ending != AVERROR_EOF || (source->seekable && demuxer_is(source, "mp4") && index_runs_past_end(source)))
         return true;
+    /* A demuxer may stop before the end of a pipe, whose last bytes are then unknown. */
+    if (source->bytes && (source->ends.is_file || source->bytes->eof_reached) &&
+        framing_is_cut(&source->ends, container->iformat, source->last_byte))
+        return true;
     if (demuxer_is(source, "yuv4mpegpipe,apng"))
         return source->bytes->eof_reached && avio_tell(source->bytes) > source->last_byte;
     const AVStream *picture = source->streams[TRACK_PICTURE];
@@ -269,12 +309,15 @@ static read_result explain_ending(const demuxer *source, nacre_error *error) {
     if (!is_cancelled(source->cancel) && !is_cut_short(source))
         return READ_END;
     char reason[256];
+    double start = (double)FFMAX(source->container->start_time, 0) / AV_TIME_BASE;
     if (source->ending != AVERROR_EOF && source->ending != AVERROR_INVALIDDATA && source->ending != AVERROR(EIO))
         av_strerror(source->ending, reason, sizeof reason);
     else if (!source->seekable && source->reached <= 0 && demuxer_is(source, "mp4"))
         snprintf(reason, sizeof reason, "an MP4 can come through a pipe only with its index first (faststart)");
+    else if (source->reached <= start)
+        snprintf(reason, sizeof reason, "it is cut short or damaged");
     else
-        snprintf(reason, sizeof reason, "it is cut short or damaged after %.2f s", source->reached);
+        snprintf(reason, sizeof reason, "it is cut short or damaged after %.2f s", source->reached - start);
     fail_reading(source, reason, error);
     return READ_FAILED;
 }

@@ -3,6 +3,7 @@
 #define NACRE_MEDIA_CODECS_DEMUXER_H
 
 #include "media/cancel.h"
+#include "media/codecs/framing.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/fifo.h>
@@ -31,6 +32,7 @@ typedef struct demuxer {
     double reached;               /* the latest end of any packet, in seconds */
     int64_t last_byte;            /* where the last packet ended */
     int ending;                   /* FFmpeg's code for why there are no more packets, or 0 */
+    stream_ends ends;
 } demuxer;
 
 /* `path` and `cancel` are borrowed. */

@@ -23,7 +23,7 @@ static orientation find_orientation(const AVStream *stream, const AVFrame *frame
         return (orientation){false, m[0] < 0, m[4] < 0};
     if (m)
         return (orientation){true, m[3] < 0, m[1] < 0};
-    /* WebP's decoder gives only the EXIF tag. */
+    /* WebP and PNG have only the EXIF tag. */
     static const orientation by_tag[] = {
         [2] = {0, 1, 0}, [3] = {0, 1, 1}, [4] = {0, 0, 1}, [5] = {1, 0, 0},
         [6] = {1, 1, 0}, [7] = {1, 1, 1}, [8] = {1, 0, 1},

@@ -129,9 +129,9 @@ static bool start_at(nacre_reader *reader, double time, nacre_error *error) {
         return fail(error, NACRE_ERROR_INPUT, "cannot go back in %s, which is a pipe", reader->source->name);
     stop_thread(reader);
     bool far = reader->seekable && time > SEEK_SECONDS;
-    bool arrived =
-        far ? reopen_video(reader, reader->origin + time, NULL) && reader->video.start <= reader->origin + time
-            : is_fresh;
+    /* Deinterlacing a frame takes the one before it. */
+    double before = reader->origin + time - 2 / av_q2d(reader->video.rate);
+    bool arrived = far ? reopen_video(reader, before, NULL) && reader->video.start <= before : is_fresh;
     if (!arrived && !reopen_video(reader, NAN, error))
         return false;
     reader->wanted = time;

@@ -25,7 +25,7 @@ static read_result read_next(video_decoder *video) {
     const demuxer *source = video->coder.source;
     if (source->is_picture && source->seekable && !demuxer_is(source, "mjpeg"))
         return READ_END;
-    read_result result = decoder_read(&video->coder, INFINITY, video->next, &video->failure);
+    read_result result = deinterlacer_read(&video->fields, &video->coder, video->next, &video->failure);
     bool appended = result == READ_DONE ? video->next->width != video->frame->width
                                         : video->start == 0 && video->failure.status == NACRE_ERROR_INPUT;
     return source->is_picture && appended ? READ_END : result;
@@ -64,7 +64,7 @@ bool video_decoder_open(video_decoder *video, demuxer *source, double time, nacr
         av_seek_frame(source->container, stream->index, (int64_t)av_clipd(time / av_q2d(stream->time_base), 0, 1e18),
                       AVSEEK_FLAG_BACKWARD);
     if (!decoder_open(&video->coder, source, TRACK_PICTURE, error) ||
-        decoder_read(&video->coder, INFINITY, video->next, error) != READ_DONE)
+        deinterlacer_read(&video->fields, &video->coder, video->next, error) != READ_DONE)
         return false;
     video->end = source->is_picture ? 0 : decoder_time(&video->coder, video->next, 0);
     video_decoder_advance(video);
@@ -72,6 +72,7 @@ bool video_decoder_open(video_decoder *video, demuxer *source, double time, nacr
 }
 
 void video_decoder_close(video_decoder *video) {
+    deinterlacer_close(&video->fields);
     decoder_close(&video->coder);
     av_frame_free(&video->frame);
     av_frame_free(&video->next);

@@ -2,10 +2,11 @@
 #ifndef NACRE_MEDIA_CODECS_VIDEO_DECODER_H
 #define NACRE_MEDIA_CODECS_VIDEO_DECODER_H
 
-#include "media/codecs/decoder.h"
+#include "media/codecs/deinterlacer.h"
 
 typedef struct video_decoder {
     decoder coder;
+    deinterlacer fields;
     AVRational rate;
     AVFrame *frame;
     double start, end; /* on the file's own clock */
