@@ -16,7 +16,7 @@ from reference.scene import Scene, picture
 SIZE = (71, 45)
 PLAIN = "no-specialise,no-flatten,no-hoist,no-rates,no-cells,pieces=1"
 TUNINGS = ["", "pieces=1,no-hoist", "pieces=2,no-rates,no-specialise", "pieces=8,no-flatten"]
-PIXEL = "void mainImage(out vec4 o, in vec2 p) {{\n    float zero = floor(p.x / 1000.0); int nought = int(zero);\n{}\n}}"
+PIXEL = "void mainImage(out vec4 o, vec2 p) {{\nfloat zero = floor(p.x / 1000.0); int nought = int(zero);\n{}\n}}"
 
 
 def seeds(count: int) -> range:
@@ -135,6 +135,11 @@ class Loops(support.TestCase):
     def test_an_endless_loop_with_no_effect_is_not_cut(self) -> None:
         self.assert_endless("o = vec4(1);\n\nfor (;;) {}", 5)
 
+    def test_clearing_an_array_counts_as_steps(self) -> None:
+        function = "float f(float x) { float a[9000]; a[int(x) & 7] = x; return a[3]; } "
+        path = self.write("endless.frag", function + PIXEL.format("while (zero < 1.0) o.r += f(o.r + p.x);"))
+        self.assert_refused(1, "this loop does not end", "render", path, "-o", self.folder / "out.rgba")
+
     def test_the_outer_loop_of_a_nest_is_blamed(self) -> None:
         self.assert_endless("while (p.x > 0.0) {\nfor (int i = nought; i < 900; i++) o = sin(o + 1.0);\n}", 3)
 
@@ -190,6 +195,12 @@ class Optimiser(support.TestCase):
             listing = self.listing(name)
             self.assertIn("= sin ", listing)
             self.assertNotRegex(re.sub(r"(?m)^( *).*memo.*\n(\1 .*\n)*", "", listing), "= (sin|cos) ")
+
+    def test_shaders_that_tempt_a_pass(self) -> None:
+        for path in sorted((support.ROOT / "tests/tempting").iterdir()):
+            with self.subTest(path.name):
+                scene = Scene(path, SIZE, images={"iChannel0": picture("fractal", (40, 30))})
+                self.assertEqual(scene.render("--tuning", "validate"), scene.render("--tuning", PLAIN))
 
     def test_a_misspelt_pass_gets_the_nearest_name(self) -> None:
         self.assert_refused(2, "'cells'", "render", "portal", "--tuning", "no-cell", "-o", self.folder / "a.rgba")

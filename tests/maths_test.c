@@ -23,8 +23,9 @@ typedef struct bound {
     }
 #define EACH_LIBM(F)                                                                                                   \
     F(sin)                                                                                                             \
-    F(cos) F(tan) F(asin) F(acos) F(atan) F(exp) F(exp2) F(log) F(log2) F(sqrt) F(sinh) F(cosh) F(tanh) F(asinh)       \
-        F(acosh) F(atanh)
+    F(cos)                                                                                                             \
+    F(tan)                                                                                                             \
+    F(asin) F(acos) F(atan) F(exp) F(exp2) F(log) F(log2) F(sqrt) F(sinh) F(cosh) F(tanh) F(asinh) F(acosh) F(atanh)
 #define FROM_LIBM(name) EXACT(name, name(x))
 EACH_LIBM(FROM_LIBM)
 EXACT(inversesqrt, 1 / sqrt(x))

@@ -18,7 +18,8 @@ class OtherCpus(support.TestCase):
         """Each with the number that picks its formats and samplers. Those that give 2 over 3 draw floats."""
         bench, fixtures = support.ROOT / "bench/shaders", support.ROOT / "tests/effects"
         return [
-            *((name, 2) for name in ("shatter", "warp", "portal", "noise", fixtures / "every-function.frag")),
+            *((name, 2) for name in ("shatter", "warp", "portal", "noise")),
+            (fixtures / "every-function.frag", 2),
             *((path, 2 + 3 * index) for index, path in enumerate(sorted(bench.glob("*.frag")))),
             *((fixtures / "every-shape.frag", choice) for choice in range(12)),
             *((self.write(f"{seed}.frag", random_shader(seed, exact=False)), seed) for seed in range(100, 106)),
@@ -27,7 +28,7 @@ class OtherCpus(support.TestCase):
     def link(self, isa: str, *flags: support.Argument) -> Path:
         with open(self.folder / "draws", "wb") as draws:
             for effect, choice in self.effects():
-                words = (isa, TUNINGS[choice % len(TUNINGS)], effect, choice)
+                words = (isa, TUNINGS[choice % len(TUNINGS)], str(effect), str(choice))
                 draws.write(support.run(support.BUILD / "tests/emulated/pack", *words, text=False).stdout)
         program = self.folder / "replay"
         support.run(
@@ -48,7 +49,8 @@ class OtherCpus(support.TestCase):
         self.assert_all_same(support.run("qemu-aarch64", program).stdout)
 
     def test_avx512(self) -> None:
-        program, disk = self.link("avx512", "--target=x86_64-linux-gnu", "-T", HERE / "avx512.ld"), self.folder / "disk.img"
+        program = self.link("avx512", "--target=x86_64-linux-gnu", "-T", HERE / "avx512.ld")
+        disk = self.folder / "disk.img"
         support.run(LLVM / "llvm-objcopy", "-O", "binary", "-j", ".boot", "-j", ".text", program, disk)
         os.truncate(disk, (disk.stat().st_size // CYLINDER + 1) * CYLINDER)
         command = ("bochs", "-q", "-f", HERE / "bochsrc", "-rc", self.write("commands", "continue\nquit\n"))

@@ -26,10 +26,10 @@ runtime_command = [
   '-fno-stack-protector', '-fno-asynchronous-unwind-tables', '-fno-unwind-tables',
 ] + (get_option('werror') ? ['-Werror'] : [])
 
-# As in isa.h.
+# As in isa.h. Gather instructions are slower than plain loads on AMD's CPUs, and on Intel's with current microcode.
 isa_flags = {
-  'avx512': ['--target=x86_64-linux-gnu', '-march=x86-64-v4', '-mprefer-vector-width=512'],
-  'avx2': ['--target=x86_64-linux-gnu', '-march=x86-64-v3'],
+  'avx512': ['--target=x86_64-linux-gnu', '-march=x86-64-v4', '-mprefer-vector-width=512', '-mno-gather', '-mno-scatter'],
+  'avx2': ['--target=x86_64-linux-gnu', '-march=x86-64-v3', '-mno-gather'],
   'baseline': ['--target=x86_64-linux-gnu', '-march=x86-64-v2'],
   'neon': ['--target=aarch64-linux-gnu'],
 }

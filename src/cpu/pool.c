@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each thread starts on a run of tasks of its own, and then helps with the others' runs. So neighbouring tiles follow one
- * another on one core, and do not fight over the cache lines at their edges. */
+/* Each thread starts on a run of tasks of its own, and then helps with the others' runs. So neighbouring tiles follow
+ * one another on one core, and do not fight over the cache lines at their edges. */
 typedef struct worker {
     _Alignas(64) atomic_size_t next;
     size_t end;

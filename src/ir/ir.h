@@ -174,6 +174,7 @@ bool ir_operands_fit(const ir_node *node);
 bool ir_never_nan(const ir_node *node);
 /* The TABLE or ARRAY that a version of an array comes from. */
 ir_node *ir_array_root(ir_node *version);
+bool ir_is_constant_table(const ir_node *table);
 /* The cost of the node and of all inside it, with each loop run once. */
 size_t ir_cost(const ir_node *node);
 
@@ -202,9 +203,11 @@ static inline uint32_t ir_float_to_bits(float value) {
 }
 
 /* Visits a region's nodes in order. The body may move or unlink `node`, and insert before it. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `node`
 #define IR_EACH(node, region)                                                                                          \
     for (ir_node *node = (region)->first, *node##_next = node->next; node;                                             \
          node = node##_next, node##_next = node ? node->next : NULL)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Calls `visit` on every node in and under a region, each construct before its bodies, with the freedom of IR_EACH. */
 void ir_walk(ir_region *region, void (*visit)(ir_node *node, void *context), void *context);

@@ -2,8 +2,8 @@
  *
  *     OP(name, signature, cost, flags)
  *
- * A signature is the result's type, a colon, and the operands' types: b(ool), i(nt), f(loat), a(rray), t(exel), or - for
- * no result. T is the node's own type, and * takes any further operands. The cost is about the number of vector
+ * A signature is the result's type, a colon, and the operands' types: b(ool), i(nt), f(loat), a(rray), t(exel), or -
+ * for no result. T is the node's own type, and * takes any further operands. The cost is about the number of vector
  * instructions. This file has no include guard: each user defines OP first. */
 
 /* Leaves. They belong to no region, and there is one node for each. */
@@ -26,10 +26,10 @@ OP(DECLARE, "-:", 0, IR_PINNED) /* starts the variable's life, at zero */
 OP(GET, "T:*", 0, IR_PINNED)    /* operand, if there is one: a further offset, known to be in range */
 OP(SET, "-:i*", 0, IR_PINNED)   /* operands: a further offset, then consecutive words */
 
-/* Arrays of ints and floats. An index is added to the immediate, and is known to be in range. A STORE gives a new version of an array, and the old version
- * is never used again on that path, so all versions share their memory. */
-OP(TABLE, "a:*", 4, 0)         /* read-only, holds its operands */
-OP(ARRAY, "a:", 4, IR_PINNED)  /* zeroed; immediate: the size */
+/* Arrays of ints and floats. An index is added to the immediate, and is known to be in range. A STORE gives a new
+ * version of an array, and the old one is never used again on that path, so all versions share their memory. */
+OP(TABLE, "a:*", 4, 0)        /* read-only, holds its operands */
+OP(ARRAY, "a:", 4, IR_PINNED) /* zeroed; immediate: the size */
 OP(LOAD, "T:ai", 4, 0)
 OP(STORE, "a:ai*", 4, IR_PINNED)
 
@@ -110,4 +110,4 @@ OP(DERIVATIVE, "f:f", 3, IR_PINNED)
 OP(IMAGE_SIZE, "i:i", 0, 0)  /* immediate: an ir_image_axis */
 OP(SAMPLE, "t:iffff", 70, 0) /* three coordinates and the level of detail */
 OP(FETCH, "t:iiiii", 30, 0)  /* three coordinates and the level; zero outside the image */
-OP(CHANNEL, "f:t", 0, 0)     /* immediate: which */
+OP(CHANNEL, "f:t", 0, 0)     /* in its texel's region; immediate: which */

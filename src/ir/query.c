@@ -67,6 +67,13 @@ ir_node *ir_array_root(ir_node *version) {
     }
 }
 
+bool ir_is_constant_table(const ir_node *table) {
+    for (uint32_t i = 0; i < table->args.count; i++)
+        if (table->args.at[i]->op != IR_CONST)
+            return false;
+    return true;
+}
+
 size_t ir_cost(const ir_node *node) {
     size_t cost = ir_ops[node->op].cost;
     for (unsigned i = 0; i < ir_body_count(node); i++)

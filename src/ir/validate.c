@@ -28,7 +28,8 @@ static void check_control(const validator *self, const ir_node *node) {
     require(self, (node->op == IR_YIELD) == (node == node->region->last), node, "breaks the rule that a YIELD is last");
     if (node->op == IR_BREAK) {
         require(self, in_loop, node, "is not directly in a loop");
-        check_handed(self, node, 1, &owner->construct->results);
+        if (in_loop)
+            check_handed(self, node, 1, &owner->construct->results);
     } else if (node->op == IR_YIELD && owner) {
         check_handed(self, node, 0, in_loop ? &owner->construct->parameters : &owner->construct->results);
     } else if (node->op == IR_LOOP || node->op == IR_MEMO) {
@@ -56,6 +57,7 @@ static void check_region(const validator *self, const ir_region *region) {
             const ir_node *arg = node->args.at[i];
             require(self, ir_has(arg, IR_LEAF) || self->visible[arg->id], node, "uses a value that it cannot see");
         }
+        require(self, node->op != IR_CHANNEL || node->args.at[0]->region == region, node, "is apart from its texel");
         check_control(self, node);
         for (unsigned i = 0; i < ir_body_count(node); i++) {
             show_list(self, &node->construct->parameters, true);

@@ -99,7 +99,7 @@ static ir_node *rewrite_integer(ir_shader *shader, ir_op op, ir_node *a, ir_node
 }
 
 static ir_node *rewrite_sum(ir_shader *shader, ir_op op, ir_node *a, ir_node *b, opt_licence licence) {
-    if (is_float(b, op == IR_FADD ? -0.0F : 0.0F) || (licence == OPT_DEFINING && is_any_zero(b)))
+    if (licence == OPT_DEFINING && is_any_zero(b))
         return a;
     if (b->op == IR_FNEG)
         return IR(shader, op == IR_FADD ? IR_FSUB : IR_FADD, a, b->args.at[0]);
@@ -107,10 +107,9 @@ static ir_node *rewrite_sum(ir_shader *shader, ir_op op, ir_node *a, ir_node *b,
 }
 
 static ir_node *rewrite_product(ir_shader *shader, ir_node *a, ir_node *b, opt_licence licence) {
-    if (is_float(b, 1))
-        return a;
-    if (is_float(b, -1))
-        return IR(shader, IR_FNEG, a);
+    /* Not exact, because the product would flush a denormal. */
+    if (licence == OPT_DEFINING && (is_float(b, 1) || is_float(b, -1)))
+        return is_float(b, 1) ? a : IR(shader, IR_FNEG, a);
     if (a->op == IR_FNEG && b->op == IR_CONST)
         return IR(shader, IR_FMUL, a->args.at[0], IR(shader, IR_FNEG, b));
     return licence == OPT_DEFINING && is_any_zero(b) ? b : NULL;
@@ -130,7 +129,9 @@ static ir_node *rewrite_fma(ir_shader *shader, ir_node *a, ir_node *b, ir_node *
         return c;
     if (defining && is_any_zero(c))
         return IR(shader, IR_FMUL, a, b);
-    if (is_float(b, 1) || is_float(b, -1) || is_exact_product(a, b))
+    if (is_float(b, 1) || is_float(b, -1))
+        return IR(shader, is_float(b, 1) ? IR_FADD : IR_FSUB, c, a);
+    if (is_exact_product(a, b))
         return IR(shader, IR_FADD, IR(shader, IR_FMUL, a, b), c);
     if (a->op == IR_FNEG && b->op == IR_CONST)
         return IR(shader, IR_FMA, a->args.at[0], IR(shader, IR_FNEG, b), c);
@@ -212,7 +213,7 @@ ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_licence licence) {
         /* One instruction is enough where the second operand is a number. Swapping can change a zero's sign. */
         if (licence == OPT_DEFINING && ir_never_nan(x[0]) && !ir_never_nan(x[1]))
             swap_operands(node);
-        return x[0] == x[1] ? x[0] : NULL;
+        return NULL;
     case IR_SPAN: return x[0] == x[1] ? x[0] : NULL;
     case IR_LOAD: return rewrite_load(shader, node);
     default: return rewrite_unary(shader, node, x[0], licence);

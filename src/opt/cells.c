@@ -67,13 +67,19 @@ typedef struct derivation {
     bool holds;
 } derivation;
 
+/* A load is copied to a later place, so its array must not change any more. A rate memo holds all of an array's stores.
+ */
+static bool may_change(ir_node *input) {
+    return input->type == IR_WORDS && input->op != IR_TABLE && ir_maker(input)->op != IR_MEMO;
+}
+
 static void derive_from(ir_node *input, void *context) {
     derivation *self = context;
     const note *source = &self->finder->notes[ir_maker(input)->id];
     const ir_node *needs = source->keys.count ? source->last_input : input;
     if (source->is_key)
         self->holds &= add_key(&self->found.keys, input);
-    else if (ir_varies(input) && !source->keys.count)
+    else if ((ir_varies(input) && !source->keys.count) || may_change(input))
         self->holds = false;
     for (uint32_t i = 0; i < source->keys.count; i++)
         self->holds &= add_key(&self->found.keys, source->keys.at[i]);

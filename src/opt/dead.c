@@ -49,6 +49,9 @@ static void mark_needs(marker *self, const ir_node *node) {
 static void prepare(ir_node *node, void *context) {
     marker *self = context;
     ir_resolve_args(node);
+    /* Merging two reads can leave a channel behind. */
+    if (node->op == IR_CHANNEL && node->region != node->args.at[0]->region)
+        ir_move_before(node, node->args.at[0]->next);
     if (node->op == IR_LOOP)
         node->construct->exits.count = 0;
     if (node->op == IR_BREAK)

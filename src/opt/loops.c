@@ -86,12 +86,18 @@ void opt_bound_loops(ir_shader *shader) {
 
 static uint64_t steps_in(const ir_region *region);
 
+static uint32_t words_written(const ir_node *node) {
+    if (node->op == IR_ARRAY)
+        return node->immediate;
+    return node->op == IR_STORE || (node->op == IR_TABLE && !ir_is_constant_table(node)) ? node->args.count : 0;
+}
+
 /* The most steps that a node can take, leaving out the loops that count their own. */
 static uint64_t steps_of(const ir_node *node) {
     if (node->op == IR_IF)
         return 1 + steps_in(&node->construct->body[0]) + steps_in(&node->construct->body[1]);
     if (node->op != IR_LOOP || node->construct->loop.weight)
-        return 1 + ir_ops[node->op].cost;
+        return 1 + ir_ops[node->op].cost + words_written(node);
     uint32_t trips = node->construct->loop.trips;
     return trips ? trips * steps_in(&node->construct->body[0]) : LIMIT_LOOP_STEPS;
 }

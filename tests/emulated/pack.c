@@ -35,7 +35,7 @@ static void *append(const void *from, size_t size, size_t alignment) {
         abort();
     memcpy(bytes + start, from, size);
     used = start + size;
-    return (char *)0 + start; // NOLINT(clang-analyzer-core.NullPointerArithm): an offset, as packed.h wants
+    return (void *)start; // NOLINT(performance-no-int-to-ptr): an offset, as packed.h wants
 }
 
 bool __wrap_code_compile(const program *source, const code_options *options, const helper_options *helper,

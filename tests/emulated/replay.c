@@ -45,8 +45,9 @@ static bool draws_the_same(packed_draw *draw) {
     for (size_t i = 0; i < draw->scratch_size / sizeof scratch[0]; i++)
         scratch[i] = 0;
     kernel_function *kernel = (kernel_function *)((char *)draw + draw->entry);
-    for (block_place place = {0, 0}; place.y < draw->job.size[1]; place.y += draw->block[1]) {
-        for (place.x = 0; place.x < draw->job.size[0]; place.x += draw->block[0]) {
+    for (int y = 0; y < draw->job.size[1]; y += draw->block[1]) {
+        for (int x = 0; x < draw->job.size[0]; x += draw->block[0]) {
+            block_place place = {(int16_t)x, (int16_t)y};
             draw->job.blocks = &place;
             draw->job.blocks_end = &place + 1;
             if (kernel(&draw->job))

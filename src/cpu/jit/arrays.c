@@ -7,13 +7,6 @@ static size_t word_size(const emitter *self, const ir_node *root) {
     return ir_varies(root) ? self->piece_count * self->vector_size : sizeof(uint32_t);
 }
 
-static bool is_constant(const ir_node *table) {
-    for (uint32_t i = 0; i < table->args.count; i++)
-        if (table->args.at[i]->op != IR_CONST)
-            return false;
-    return true;
-}
-
 static LLVMValueRef reserve(emitter *self, const ir_node *root, size_t bytes) {
     size_t offset = emit_reserve_scratch(self, bytes);
     self->values[root->id] = (emitted){.value = {{self->scratch}}, .offset = offset};
@@ -21,7 +14,7 @@ static LLVMValueRef reserve(emitter *self, const ir_node *root, size_t bytes) {
 }
 
 static void make_table(emitter *self, const ir_node *node) {
-    if (is_constant(node)) {
+    if (ir_is_constant_table(node)) {
         uint32_t *words = IR_NEW(self->shader, uint32_t, node->args.count);
         for (uint32_t i = 0; i < node->args.count; i++)
             words[i] = node->args.at[i]->immediate;

@@ -67,9 +67,11 @@ void emit_count_to(const emitter *self, LLVMValueRef index, LLVMValueRef end) {
 
 /* Lists of values. An array has no value in LLVM, and like an unused piece it is NULL. */
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `i` and `piece`
 #define EACH_PIECE(i, piece, values, count)                                                                            \
     for (uint32_t i = 0; (i) < (count); (i)++)                                                                         \
         for (unsigned piece = 0; (piece) < KERNEL_MOST_PIECES && (values)[i].at[piece]; (piece)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The operands, each in the form of the value that it is handed to. */
 static pieces *use_for(const emitter *self, const ir_list *receivers, ir_node *const *operands) {

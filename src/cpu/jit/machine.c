@@ -38,7 +38,9 @@ static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target,
     char *problem = NULL;
     if (LLVMGetTargetFromTriple(target->triple, &family, &problem))
         fail_in_llvm(shader, problem);
-    return LLVMCreateTargetMachine(family, target->triple, target->cpu, "", effort, LLVMRelocPIC, LLVMCodeModelSmall);
+    const char *features = isa_is_x86(target) ? "+prefer-no-gather,+prefer-no-scatter" : ""; /* as in meson.build */
+    return LLVMCreateTargetMachine(family, target->triple, target->cpu, features, effort, LLVMRelocPIC,
+                                   LLVMCodeModelSmall);
 }
 
 /* LLVM's register allocator takes more than linear time. For the rare kernel that it would take many seconds over,

@@ -15,7 +15,7 @@ enum {
     MOST_TAGS = LIMIT_LOOP_DEPTH + 3,
 };
 
-_Static_assert((int)IR_CELL_KEYS == (int)CELL_KEYS && (int)IR_CELL_RESULTS == (int)CELL_RESULTS, "cell memos fit");
+_Static_assert(IR_CELL_KEYS - CELL_KEYS == 0 && IR_CELL_RESULTS - CELL_RESULTS == 0, "cell memos fit");
 _Static_assert(sizeof(cell_slot) == KERNEL_ALIGNMENT, "vectors follow a slot");
 
 typedef struct slot_choice {
@@ -202,8 +202,9 @@ static void work_out_records(emitter *self, const cell_memo *memo, LLVMValueRef 
     unsigned block_pieces = self->piece_count;
     unsigned step = self->piece_count = body_pieces(self, memo->node);
     LLVMValueRef is_window = LLVMBuildICmp(self->builder, LLVMIntSGT, end, emit_int(self, block_pieces), "");
-    LLVMValueRef index = emit_count_from(
-        self, LLVMBuildSelect(self->builder, is_window, emit_int(self, block_pieces / step), emit_int(self, 0), ""));
+    LLVMValueRef index =
+        emit_count_from(self, LLVMBuildSelect(self->builder, is_window, emit_int(self, step == 1 ? block_pieces : 1),
+                                              emit_int(self, 0), ""));
     LLVMValueRef records = emit_index(self, memo->records, index, step * memo->record_size);
     for (uint32_t key = 0; key < memo->keys; key++) {
         emitted *parameter = &self->values[construct->parameters.at[key]->id];

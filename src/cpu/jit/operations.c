@@ -1,6 +1,8 @@
 /* Arithmetic, in the same words for scalars and for vectors. */
 #include "cpu/jit/emitter.h"
 
+#include <math.h>
+
 /* Once a kernel holds this much inlined maths, calls outside loops stay calls: they then cost less than compiling them.
  */
 enum { INLINING_BUDGET = 4000, ALWAYS_INLINED_COST = 10 };
@@ -115,6 +117,15 @@ static bool divides_by_constant(const ir_node *node) {
     return (node->op == IR_SDIV || node->op == IR_UDIV) && node->args.at[1]->op == IR_CONST;
 }
 
+/* LLVM would drop x * 1 and x + 0, and with them the flushing of a denormal. They are left only by specialising, which
+ * must not change a bit. */
+static bool is_identity(const ir_node *node) {
+    bool adds = node->op == IR_FADD || node->op == IR_FSUB;
+    if ((!adds && node->op != IR_FMUL) || node->args.at[1]->op != IR_CONST)
+        return false;
+    return fabsf(ir_bits_to_float(node->args.at[1]->immediate)) == (adds ? 0.0F : 1.0F);
+}
+
 void emit_operation(emitter *self, const ir_node *node) {
     bool varying = ir_varies(node);
     pieces *result = &self->values[node->id].value;
@@ -126,6 +137,8 @@ void emit_operation(emitter *self, const ir_node *node) {
     pieces operands[3] = {0};
     for (uint32_t i = 0; i < node->args.count; i++)
         operands[i] = emit_use_all(self, node->args.at[i], varying);
+    for (unsigned piece = 0; is_identity(node) && piece < emit_count(self, varying); piece++)
+        operands[1].at[piece] = emit_intrinsic(self, "llvm.arithmetic.fence", &operands[1].at[piece], 1);
     for (unsigned piece = 0; piece < emit_count(self, varying); piece++)
         result->at[piece] = build(
             self, node, (LLVMValueRef[]){operands[0].at[piece], operands[1].at[piece], operands[2].at[piece]}, piece);
