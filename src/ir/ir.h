@@ -175,6 +175,7 @@ bool ir_never_nan(const ir_node *node);
 /* The TABLE or ARRAY that a version of an array comes from. */
 ir_node *ir_array_root(ir_node *version);
 bool ir_is_constant_table(const ir_node *table);
+bool ir_contains(const ir_region *region, bool (*matches)(const ir_node *node));
 /* The cost of the node and of all inside it, with each loop run once. */
 size_t ir_cost(const ir_node *node);
 
@@ -184,6 +185,10 @@ static inline bool ir_has(const ir_node *node, enum ir_op_flag flag) {
 
 static inline bool ir_is_bits(const ir_node *node, uint32_t bits) {
     return node->op == IR_CONST && node->immediate == bits;
+}
+
+static inline bool ir_is_counted(const ir_node *node) {
+    return node->op == IR_LOOP && node->construct->loop.weight;
 }
 
 static inline bool ir_varies(const ir_node *node) {

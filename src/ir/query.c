@@ -74,6 +74,17 @@ bool ir_is_constant_table(const ir_node *table) {
     return true;
 }
 
+bool ir_contains(const ir_region *region, bool (*matches)(const ir_node *node)) {
+    for (const ir_node *node = region->first; node; node = node->next) {
+        if (matches(node))
+            return true;
+        for (unsigned i = 0; i < ir_body_count(node); i++)
+            if (ir_contains(&node->construct->body[i], matches))
+                return true;
+    }
+    return false;
+}
+
 size_t ir_cost(const ir_node *node) {
     size_t cost = ir_ops[node->op].cost;
     for (unsigned i = 0; i < ir_body_count(node); i++)

@@ -10,7 +10,7 @@ typedef struct effect_search {
 
 static void note_effect(ir_node *node, void *context) {
     effect_search *self = context;
-    self->found.may_not_end |= node->op == IR_LOOP && node->construct->loop.weight;
+    self->found.may_not_end |= ir_is_counted(node);
     self->found.reads_neighbours |= node->op == IR_DERIVATIVE;
     self->found.writes_outside |= node->op == IR_STORE && !ir_is_inside(ir_array_root(node), self->outer);
 }

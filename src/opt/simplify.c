@@ -52,7 +52,8 @@ static ir_node *resolve(const simplifier *self, ir_node *value) {
     if (value->known)
         return ir_bool(self->shader, value->known == KNOWN_TRUE);
     const ir_node *choice = ir_maker(value);
-    if ((choice->op != IR_SELECT && choice->op != IR_IF) || !choice->args.at[0]->known)
+    /* An older version of an array would be right here, but not where its loads may move to. */
+    if ((choice->op != IR_SELECT && choice->op != IR_IF) || !choice->args.at[0]->known || value->type == IR_WORDS)
         return value;
     unsigned side = choice->args.at[0]->known == KNOWN_FALSE;
     ir_node *chosen =

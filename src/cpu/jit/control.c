@@ -200,10 +200,6 @@ static void emit_break(emitter *self, const ir_node *node) {
     emit_enter(self, staying);
 }
 
-static void note_counted(ir_node *node, void *context) {
-    *(bool *)context |= node->op == IR_LOOP && node->construct->loop.weight;
-}
-
 static bool is_in_counted_loop(const loop_frame *loop) {
     while (loop && !loop->node->construct->loop.weight)
         loop = loop->outer;
@@ -257,9 +253,7 @@ static loop_frame open_loop(emitter *self, const ir_node *node) {
 static void emit_loop(emitter *self, const ir_node *node) {
     ir_construct *construct = node->construct;
     const ir_list *parameters = &construct->parameters;
-    bool has_counted_inside = false;
-    if (construct->loop.weight)
-        ir_walk(&construct->body[0], note_counted, &has_counted_inside);
+    bool has_counted_inside = ir_contains(&construct->body[0], ir_is_counted);
     for (unsigned piece = 0; has_counted_inside && !is_in_counted_loop(self->loop) && piece < self->piece_count;
          piece++)
         emit_store(self, LLVMConstNull(emit_type(self, IR_INT, true)), self->steps, piece * self->vector_size);

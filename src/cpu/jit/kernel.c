@@ -23,8 +23,8 @@ static int piece_origin(const emitter *self, unsigned piece, unsigned axis) {
     return (axis ? (int)piece / across : (int)piece % across) * piece_side(self, axis);
 }
 
-static void note_derivative(ir_node *node, void *context) {
-    *(bool *)context |= node->op == IR_DERIVATIVE;
+static bool is_derivative(const ir_node *node) {
+    return node->op == IR_DERIVATIVE;
 }
 
 /* Lanes beyond the frame repeat its last pixel, or with derivatives its last quad, so they run nothing new. */
@@ -77,8 +77,7 @@ static void write_colour(const emitter *self, LLVMValueRef place) {
 
 static void emit_blocks(emitter *self) {
     LLVMBuilderRef builder = self->builder;
-    bool has_derivatives = false;
-    ir_walk(&self->shader->root, note_derivative, &has_derivatives);
+    bool has_derivatives = ir_contains(&self->shader->root, is_derivative);
     LLVMValueRef place = emit_count_from(self, JOB_FIELD(self, pointer, blocks));
     for (unsigned axis = 0; axis < 2; axis++) {
         LLVMValueRef origin = emit_load(self, self->i32, self->job, offsetof(kernel_job, x) + axis * sizeof(int32_t));

@@ -8,7 +8,7 @@ enum {
     RATE_BYTES = 128 << 10, /* for the slots of one memo */
     CELL_BYTES = 2 << 20,
     MEMO_BYTES = 48 << 20, /* for all; past it, memos have one slot */
-    GUESSED_TRIPS = 32,
+    OPEN_LOOP_SLOTS = 32,  /* for a loop whose trips are not known */
     COLUMN_SLOTS = 512,
     ROW_SLOTS = 32,
     SHORT_BODY_COST = 60,
@@ -52,7 +52,7 @@ static slot_choice choose_slot(const emitter *self, ir_dependence spread, ir_dep
     slot_choice choice = {.index = emit_int(self, 0), .count = 1, .room = room, .tags = {self->serial}, .tag_count = 1};
     for (const loop_frame *loop = self->loop; loop; loop = loop->outer)
         if (spread & IR_ON_ITERATION(loop->depth))
-            add_dimension(self, &choice, loop->counter, loop->node->construct->loop.trips, GUESSED_TRIPS,
+            add_dimension(self, &choice, loop->counter, loop->node->construct->loop.trips, OPEN_LOOP_SLOTS,
                           matters & IR_ON_ITERATION(loop->depth));
     int sides[] = {self->facts.block_width, self->facts.block_height};
     for (unsigned axis = 0; axis < 2; axis++)
@@ -184,16 +184,15 @@ static LLVMValueRef call_runtime(const emitter *self, const cell_memo *memo, LLV
                      ARGUMENTS(memo->slot, memo->records, memo->site, running_lanes(self), worked));
 }
 
-static void note_image_read(ir_node *node, void *context) {
-    *(bool *)context |= node->type == IR_TEXEL;
+static bool reads_image(const ir_node *node) {
+    return node->type == IR_TEXEL;
 }
 
 /* A long body has independent work of its own, such as a cell's corners. A short one and a sampler need it from pieces.
  */
 static unsigned body_pieces(const emitter *self, const ir_node *node) {
-    bool reads_image = false;
-    ir_walk(&node->construct->body[0], note_image_read, &reads_image);
-    return reads_image || ir_cost(node) <= SHORT_BODY_COST ? self->piece_count : 1;
+    bool needs_pieces = ir_cost(node) <= SHORT_BODY_COST || ir_contains(&node->construct->body[0], reads_image);
+    return needs_pieces ? self->piece_count : 1;
 }
 
 /* The body is emitted once, and serves both the block's own records and the window's. */

@@ -32,6 +32,8 @@ static unsigned count_varying(const ir_list *values) {
 static size_t size_of(const ir_node *node) {
     if (node->op == IR_MEMO && node->immediate == IR_MEMO_CELL)
         return CELL_COST + ir_cost(node) / 4;
+    if (node->op == IR_STORE || (node->op == IR_TABLE && !ir_is_constant_table(node)))
+        return (size_t)ir_ops[node->op].cost * node->args.count;
     if (node->op == IR_LOOP || node->op == IR_IF || node->op == IR_BREAK)
         return BRANCH_COST;
     return node->op == IR_SAMPLE || node->op == IR_FETCH ? CALL_COST : ir_ops[node->op].cost;

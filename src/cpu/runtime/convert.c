@@ -1,8 +1,6 @@
 /* Conversions and integer division, with a defined result for every operand, and the writing of pixels. */
 #include "cpu/runtime/inlined.h"
 
-typedef double doubles VECTOR_OF(LANES);
-
 #define HALF_INFINITY 0x7c00U
 #define FLOAT_INFINITY 0x7f800000U
 #define EXPONENT_SHIFT ((127U - 15U) << 23) /* between the biases of floats and halves */

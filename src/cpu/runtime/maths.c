@@ -32,7 +32,6 @@ INLINE floats reduced_sine(floats x, floats half_turns, words parity) {
 #if HAS_FMA
     floats rest = fused(half_turns, (float)((float)PI - PI), fused(half_turns, (float)-PI, x));
 #else
-    typedef double doubles VECTOR_OF(LANES);
     floats rest = CONVERT(CONVERT(x, doubles) - CONVERT(half_turns, doubles) * PI, floats);
 #endif
     rest = from_bits(bits_of(rest) ^ parity << 31);

@@ -34,6 +34,7 @@
 typedef float floats VECTOR_OF(LANES);
 typedef int32_t ints VECTOR_OF(LANES); /* also masks: a comparison gives -1 or 0 */
 typedef uint32_t words VECTOR_OF(LANES);
+typedef double doubles VECTOR_OF(LANES);
 typedef uint32_t quad VECTOR_OF(4);
 
 #define INFINITE __builtin_inff()
@@ -79,10 +80,6 @@ INLINE floats greater(floats a, floats b) {
 /* NaN gives `low`. */
 INLINE floats clamp(floats x, floats low, floats high) {
     return lesser(greater(x, low), high);
-}
-
-INLINE ints clamp_ints(ints x, ints low, ints high) {
-    return __builtin_elementwise_min(__builtin_elementwise_max(x, low), high);
 }
 
 /* A bit for each lane of a mask. */

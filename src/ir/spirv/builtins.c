@@ -62,7 +62,10 @@ static ir_node *negative(ir_shader *shader, ir_node *x) {
 
 static ir_node *load_exponent(ir_shader *shader, ir_node *x, ir_node *exponent) {
     ir_node *power = exponent->type == IR_INT ? IR(shader, IR_SIGNED_TO_FLOAT, exponent) : exponent;
-    return IR(shader, IR_FMUL, x, IR(shader, IR_EXP2, power));
+    /* In two steps, because the power alone may be out of range. */
+    ir_node *half = IR(shader, IR_FLOOR, scale(shader, power, 0.5));
+    x = IR(shader, IR_FMUL, x, IR(shader, IR_EXP2, half));
+    return IR(shader, IR_FMUL, x, IR(shader, IR_EXP2, IR(shader, IR_FSUB, power, half)));
 }
 
 /* One component of a function that works on each component alone; NULL for any other function. */
