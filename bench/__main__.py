@@ -23,6 +23,7 @@ from support import Argument
 FULL_HD = (1920, 1080)
 HD = (1280, 720)
 WORST = 8
+MEASURED = ("time", "--format", "%e %M")  # GNU time's peak includes the helper programs
 
 
 def shader_scenes() -> list[Scene]:
@@ -104,6 +105,23 @@ def scaling(bench: Bench) -> None:
         row(scene.name, f"{one / two:.2f}x", small, large, f"{large / small:.2f}")
 
 
+def growth(_: Bench) -> None:
+    """Each line of the shader is a lit, rounded box: about what a line of a real one costs."""
+    table("A cold run to one frame, as the job grows", "Job", "Seconds", "Peak MB", "Time / before", "Memory / before")
+    line = "c += exp(-9.0 * length(max(abs(uv - vec2({0:.3f}, {1:.3f})) - 0.01, 0.0))) * sin(uv.xyx * uv.y + {2}.0);\n"
+    with tempfile.TemporaryDirectory() as folder:
+        for jobs in (((100, "8x8"), (1000, "8x8")), ((10, "1920x1080"), (10, "6072x3416"))):
+            figures = []
+            for lines, size in jobs:
+                body = "".join(line.format(0.37 * index % 1, 0.61 * index % 1, index) for index in range(lines))
+                path = Path(folder, "long.frag")
+                path.write_text(f"varying vec2 uv; void main() {{ vec3 c; {body} gl_FragColor = vec4(c, 1); }}")
+                command = (support.NACRE, "render", path, "-s", size, "--no-cache", "-o", Path(folder, "out.rgba"))
+                figures.append([float(word) for word in support.run(*MEASURED, *command).stderr.split()[-2:]])
+                ratios = [now / before for now, before in zip(figures[-1], figures[0])]
+                row(f"{lines} lines at {size}", figures[-1][0], figures[-1][1] / 1024, *ratios)
+
+
 PARTS: dict[str, Callable[[Bench], None]] = {
     "shaders": shaders,
     "avx2": lambda bench: shaders(bench, "--isa", "avx2"),
@@ -111,6 +129,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "start": start,
     "noise": noise,
     "scaling": scaling,
+    "growth": growth,
     "overhead": media.overhead,
     "join": media.join,
     "memory": media.memory,

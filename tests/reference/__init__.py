@@ -3,6 +3,7 @@
 import json
 import os
 import statistics
+import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from reference.scene import FPS, Scene
 
 PROGRAM = support.BUILD / "tests" / "llvmpipe-reference"
 REJECTED = 3
+PATIENCE = 60  # seconds; llvmpipe never finishes compiling a few real shaders
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,10 @@ class Mesa:
             environment["LD_LIBRARY_PATH"] = str(self.prefix / "lib")
             environment["__EGL_VENDOR_LIBRARY_DIRS"] = str(self.prefix / "share/glvnd/egl_vendor.d")
         try:
-            done = support.run(PROGRAM, input=json.dumps(request | {"frames": frames} | settings), env=environment)
+            text = json.dumps(request | {"frames": frames} | settings)
+            done = support.run(PROGRAM, input=text, env=environment, timeout=PATIENCE)
+        except subprocess.TimeoutExpired:
+            raise Unsupported(f"llvmpipe took more than {PATIENCE} s") from None
         except support.CommandFailed as failure:
             if failure.status == REJECTED:
                 raise Unsupported(failure.message.strip()) from None
