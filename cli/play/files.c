@@ -152,26 +152,13 @@ static void choose_name(const player *self, const char *extension, char *name, s
     while (access(name, F_OK) == 0);
 }
 
-static bool write_picture(const char *name, const nacre_image *image, const optional_colour *background,
-                          nacre_error *error) {
-    nacre_writer_options writing = {
-        .width = image->width, .height = image->height, .background = background->given ? background->value : NULL};
-    nacre_writer *writer = nacre_writer_open(name, &writing, error);
-    const nacre_image *target = writer ? nacre_writer_next(writer, error) : NULL;
-    bool done = target && nacre_image_copy(image, target, error);
-    if (done)
-        nacre_writer_submit(writer);
-    done = done && nacre_writer_finish(writer, error);
-    nacre_writer_free(writer);
-    return done;
-}
-
 bool player_save_screenshot(player *self, nacre_error *error) {
     char name[128];
     choose_name(self, "png", name, sizeof name);
     drawing shot = {0};
-    bool done = player_draw(self, &self->stage, 1, &shot, error) &&
-                write_picture(name, &shot.image, &self->given.background, error);
+    nacre_writer_options writing = {.background = self->given.background.given ? self->given.background.value : NULL};
+    bool done =
+        player_draw(self, &self->stage, 1, &shot, error) && nacre_image_write(name, &shot.image, &writing, error);
     free(shot.image.pixels);
     if (done)
         player_say(self, "saved %s", name);

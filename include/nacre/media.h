@@ -157,6 +157,10 @@ NACRE_API void nacre_writer_submit(nacre_writer *writer);
 
 NACRE_API bool nacre_writer_finish(nacre_writer *writer, nacre_error *error);
 
+/* Writes a file of one frame. `options` may be NULL, and its size is the image's. */
+NACRE_API bool nacre_image_write(const char *path, const nacre_image *image, const nacre_writer_options *options,
+                                 nacre_error *error);
+
 /* Writes any file whole or not at all, as a writer does. */
 NACRE_API bool nacre_file_write(const char *path, const void *bytes, size_t size, nacre_error *error);
 

@@ -13,5 +13,7 @@ __attribute__((format(printf, 2, 3))) void error_prefix(nacre_error *error, cons
 #define fail(...) (error_set(__VA_ARGS__), false)
 #define fail_within(...) (error_prefix(__VA_ARGS__), false)
 #define fail_memory(error) fail(error, NACRE_ERROR_SYSTEM, "out of memory")
+#define fail_cancelled(error) fail(error, NACRE_ERROR_CANCELLED, "cancelled")
+#define fail_like(error, earlier) fail(error, (earlier)->status, "%s", (earlier)->message)
 
 #endif

@@ -15,6 +15,7 @@ base_library = static_library(
     'process.c',
     'serve.c',
     'suggest.c',
+    'thread.c',
     'version.c',
   ),
   include_directories: private_include,

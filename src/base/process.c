@@ -111,7 +111,7 @@ static bool report(channel_result result, const char *name, int status, int log,
     case CHANNEL_DONE: return true;
     case CHANNEL_CLOSED: return report_crash(name, status, log, error);
     case CHANNEL_SILENT: return fail(error, NACRE_ERROR_LIMIT, "the compiler (%s) does not answer", name);
-    case CHANNEL_CANCELLED: return fail(error, NACRE_ERROR_CANCELLED, "cancelled");
+    case CHANNEL_CANCELLED: return fail_cancelled(error);
     default: return fail_memory(error);
     }
 }

@@ -53,7 +53,7 @@ static bool watch(const work *job, process_limits limits, nacre_error *error) {
     for (;;) {
         struct pollfd events[] = {{.fd = job->finished, .events = POLLIN}, {.fd = STDIN_FILENO, .events = POLLRDHUP}};
         if (poll(events, 2, WATCH_MILLISECONDS) > 0)
-            return events[0].revents || fail(error, NACRE_ERROR_CANCELLED, "cancelled");
+            return events[0].revents || fail_cancelled(error);
         if (clock() / CLOCKS_PER_SEC >= limits.seconds)
             return fail(error, NACRE_ERROR_LIMIT, "the shader takes more than %d s to compile", limits.seconds);
         if (resident_megabytes() > limits.megabytes)

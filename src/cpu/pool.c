@@ -1,10 +1,9 @@
 #include "cpu/pool.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 #include "cpu/float_mode.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,21 +62,14 @@ static void *work(void *context) {
     return NULL;
 }
 
-/* Signals are the host program's business, so workers take none. */
-static int start_workers(pool *self, int count) {
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    int problem = 0;
-    while (!problem && self->count < count) {
+static bool start_workers(pool *self, int count, nacre_error *error) {
+    for (; self->count < count; self->count++) {
         worker *fresh = &self->workers[self->count];
         fresh->owner = self;
-        problem = pthread_create(&fresh->thread, NULL, work, fresh);
-        self->count += !problem;
+        if (!start_quiet_thread(&fresh->thread, work, fresh, error))
+            return false;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return problem;
+    return true;
 }
 
 pool *pool_create(int threads, nacre_error *error) {
@@ -92,10 +84,8 @@ pool *pool_create(int threads, nacre_error *error) {
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->wake, NULL);
     pthread_cond_init(&self->idle, NULL);
-    int problem = start_workers(self, threads);
-    if (!problem)
+    if (start_workers(self, threads, error))
         return self;
-    error_set(error, NACRE_ERROR_SYSTEM, "cannot start %d threads: %s", threads, strerrordesc_np(problem));
     pool_free(self);
     return NULL;
 }

@@ -149,5 +149,5 @@ bool tiles_draw(pool *threads, const tile_work *work, nacre_error *error) {
     uint32_t failure = atomic_load(&self.failure);
     if (failure)
         return failure == UINT32_MAX ? fail_memory(error) : code_blame_loop(compiled, failure, error);
-    return !atomic_load((const atomic_bool *)work->job.cancelled) || fail(error, NACRE_ERROR_CANCELLED, "cancelled");
+    return !atomic_load((const atomic_bool *)work->job.cancelled) || fail_cancelled(error);
 }

@@ -53,21 +53,6 @@ static bool is_opaque(const nacre_image *packed) {
     return true;
 }
 
-static bool write_picture(const char *path, const nacre_image *image, bool lossy, nacre_error *error) {
-    nacre_writer_options options = {.width = image->width,
-                                    .height = image->height,
-                                    .format = lossy ? "jpg" : "png",
-                                    .quality = lossy ? JPEG_QUALITY : 0};
-    nacre_writer *writer = nacre_writer_open(path, &options, error);
-    const nacre_image *frame = writer ? nacre_writer_next(writer, error) : NULL;
-    bool done = frame && nacre_image_copy(image, frame, error);
-    if (done)
-        nacre_writer_submit(writer);
-    done = done && nacre_writer_finish(writer, error);
-    nacre_writer_free(writer);
-    return done;
-}
-
 /* A writer's output is a file, so the picture goes through one. */
 static bool encode(const nacre_image *image, bool lossy, file_contents *encoded, nacre_error *error) {
     const char *temporary = secure_getenv("TMPDIR");
@@ -77,7 +62,8 @@ static bool encode(const nacre_image *image, bool lossy, file_contents *encoded,
     if (file < 0)
         return fail(error, NACRE_ERROR_OUTPUT, "cannot create %s: %m", path);
     close(file);
-    bool done = write_picture(path, image, lossy, error) && file_read(path, LIMIT_MESSAGE_BYTES, encoded, error);
+    nacre_writer_options options = {.format = lossy ? "jpg" : "png", .quality = lossy ? JPEG_QUALITY : 0};
+    bool done = nacre_image_write(path, image, &options, error) && file_read(path, LIMIT_MESSAGE_BYTES, encoded, error);
     unlink(path);
     if (!done && error && error->status == NACRE_ERROR_UNSUPPORTED)
         error_set(error, error->status, "this build of Nacre has no FFmpeg, so it cannot put pictures into an export");

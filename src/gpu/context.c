@@ -1,13 +1,13 @@
 #include "gpu/context.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 #include "base/util.h"
 
 #include <dlfcn.h>
 #include <epoxy/egl.h>
 #include <epoxy/gl.h>
 #include <errno.h>
-#include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,10 +123,12 @@ void context_run(gl_context *context, void (*task)(void *argument), void *argume
 
 gl_context *context_create(bool accept_software, nacre_error *error) {
     gl_context *context = calloc(1, sizeof *context);
-    if (!context || sem_init(&context->posted, 0, 0) != 0 || sem_init(&context->finished, 0, 0) != 0 ||
-        pthread_create(&context->thread, NULL, serve, context) != 0) {
+    if (!context)
+        return (void)fail_memory(error), NULL;
+    sem_init(&context->posted, 0, 0);
+    sem_init(&context->finished, 0, 0);
+    if (!start_quiet_thread(&context->thread, serve, context, error)) {
         free(context);
-        (void)fail_memory(error);
         return NULL;
     }
     context->accept_software = accept_software;

@@ -110,7 +110,7 @@ static bool draw_image(painter *self, const draw *job, nacre_error *error) {
     const band *pending = NULL;
     for (int top = 0; top < image->height || pending; top += height) {
         if (atomic_load(self->options.cancelled))
-            return fail(error, NACRE_ERROR_CANCELLED, "cancelled");
+            return fail_cancelled(error);
         band *next = top < image->height ? &self->bands[top / height % 2] : NULL;
         if (next) {
             size_band(next, canvas);

@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/image.h"
 
+#include <nacre/media.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { CUBE_FACES = 6 };
 
@@ -41,17 +41,13 @@ static void allocate(gpu_surface *self, texture *fresh, const unsigned char *pix
 }
 
 bool surface_upload(gpu_surface *self, const nacre_image *image, nacre_error *error) {
-    size_t row_size = image->width * nacre_format_size(image->format);
-    unsigned char *packed = NULL;
-    if (image_stride(image) != (ptrdiff_t)row_size) {
-        if (!(packed = malloc(row_size * image->height)))
-            return fail_memory(error);
-        for (int y = 0; y < image->height; y++)
-            memcpy(packed + y * row_size, image_row(image, y), row_size);
-    }
-    allocate(self, &self->by_order[true], packed ? packed : image->pixels);
+    nacre_image packed = {.width = image->width, .height = image->height, .format = image->format};
+    if (image_stride(image) != image_stride(&packed) &&
+        !(nacre_image_allocate(&packed, error) && nacre_image_copy(image, &packed, error)))
+        return false;
+    allocate(self, &self->by_order[true], packed.pixels ? packed.pixels : image->pixels);
     self->by_order[true].current = true;
-    free(packed);
+    free(packed.pixels);
     return true;
 }
 

@@ -209,10 +209,6 @@ void nacre_writer_free(nacre_writer *writer) {
     free(writer);
 }
 
-static bool pass_on_failure(const nacre_writer *writer, nacre_error *error) {
-    return fail(error, writer->failure.status, "%s", writer->failure.message);
-}
-
 static bool wait_for_room(nacre_writer *writer, nacre_error *error) {
     if (!writer->running)
         return fail(error, NACRE_ERROR_ARGUMENT, "%s is already finished", writer->path);
@@ -224,7 +220,7 @@ static bool wait_for_room(nacre_writer *writer, nacre_error *error) {
         pthread_cond_wait(&writer->changed, &writer->lock);
     bool failed = writer->failed;
     pthread_mutex_unlock(&writer->lock);
-    return !failed || pass_on_failure(writer, error);
+    return !failed || fail_like(error, &writer->failure);
 }
 
 const nacre_image *nacre_writer_next(nacre_writer *writer, nacre_error *error) {
@@ -260,5 +256,20 @@ void nacre_writer_submit(nacre_writer *writer) {
 
 bool nacre_writer_finish(nacre_writer *writer, nacre_error *error) {
     end_thread(writer);
-    return !writer->failed || pass_on_failure(writer, error);
+    return !writer->failed || fail_like(error, &writer->failure);
+}
+
+bool nacre_image_write(const char *path, const nacre_image *image, const nacre_writer_options *options,
+                       nacre_error *error) {
+    nacre_writer_options sized = options ? *options : (nacre_writer_options){0};
+    sized.width = image->width;
+    sized.height = image->height;
+    nacre_writer *writer = nacre_writer_open(path, &sized, error);
+    const nacre_image *frame = writer ? nacre_writer_next(writer, error) : NULL;
+    bool done = frame && nacre_image_copy(image, frame, error);
+    if (done)
+        nacre_writer_submit(writer);
+    done = done && nacre_writer_finish(writer, error);
+    nacre_writer_free(writer);
+    return done;
 }

@@ -64,7 +64,7 @@ static bool bind_buffer(scene *self, const effect_slot *slot, image_slot *bound,
 /* `job` has its size and where its pixels go. */
 static bool draw_pass(scene *self, size_t index, draw job, nacre_error *error) {
     if (atomic_load(self->cancelled))
-        return fail(error, NACRE_ERROR_CANCELLED, "cancelled");
+        return fail_cancelled(error);
     const effect_pass *pass = &self->inputs->effect->passes[index];
     image_slot slots[LIMIT_IMAGE_SLOTS] = {0};
     slot_facts facts[LIMIT_IMAGE_SLOTS] = {0};
