@@ -189,6 +189,12 @@ class Outputs(MediaCase):
         self.assertTrue(link.is_symlink())
         self.assertEqual((older.read_bytes(), older.stat().st_mode & 0o777), (bytes(SKY), 0o600))
 
+    def test_a_link_may_name_a_file_that_does_not_exist_yet(self) -> None:
+        (self.folder / "out/link.rgba").symlink_to("../next.rgba")
+        (self.folder / "next.rgba").symlink_to("a.rgba")
+        nacre("render", SOLID, "-s", "1x1", "-o", self.folder / "out/link.rgba")
+        self.assertEqual((self.folder / "a.rgba").read_bytes(), bytes(SKY))
+
     def test_a_full_disk(self) -> None:
         for name in "rgba", "png", "gif", "mp4", "webm":
             with self.subTest(name):

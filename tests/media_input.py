@@ -308,6 +308,20 @@ class Refusals(MediaCase):
                     self.seen(self.folder / name, "--frames", "0:")
                 self.refuses(self.write(name, whole[: len(whole) * 6 // 10 + 7]), "cut short")
 
+    def test_a_gif_may_leave_its_trailer_out(self) -> None:
+        whole = self.make("a.gif", "testsrc2=s=32x32:d=0.2")
+        self.assertEqual(self.seen(self.write("b.gif", whole.read_bytes()[:-1]), "-d", 1), self.seen(whole, "-d", 1))
+
+    def test_a_sequence_with_a_missing_or_truncated_file(self) -> None:
+        for number in 1, 5, 6, 20:
+            sequence = self.make("f%d.jpg", "testsrc2=s=32x32:r=21:d=1")
+            file = self.folder / f"f{number}.jpg"
+            file.write_bytes(file.read_bytes()[:-60])
+            self.refuses(sequence, "cut short")
+            if number > 1:
+                file.unlink()
+                self.refuses(sequence, f"number {number} is missing")
+
     def test_truncated_sound(self) -> None:
         job = ["render", "noise", "-s", "8x8", "-r", "2", "-d", "2", "-o", str(self.folder / "out.mkv"), "--audio"]
         for name in "a.wav", "a.w64", "a.caf", "a.ogg", "a.opus", "a.wma":
@@ -321,7 +335,7 @@ class Refusals(MediaCase):
         for kind in "gif", "ogg", "mpegts", "vob", "avi", "asf":
             with self.subTest(kind):
                 stream = ffmpeg("-f", "lavfi", "-i", "testsrc2=s=256x192:d=1", "-q:v", 2, "-f", kind, "-")
-                for source in "-", self.write("saved", stream):
+                for source in "-", str(self.write("saved", stream)):
                     self.assertIn(b" 25 frames", nacre(*job, source, input=stream, text=False).stderr)
                 if kind not in ("avi", "asf"):
                     said = nacre(*job, "-", input=stream[:-101], text=False, check=False).stderr

@@ -24,11 +24,28 @@ static bool fail_errno(const output *out, nacre_error *error) {
     return fail(error, NACRE_ERROR_OUTPUT, "cannot write %s: %s", out->name, reason);
 }
 
+/* Unlike realpath(), it also follows a link to a file that does not exist yet. */
+static char *follow_links(const char *name) {
+    enum { MOST_LINKS = 40 };
+    char *path = strdup(name), target[PATH_MAX];
+    for (int count = 0; path && count < MOST_LINKS; count++) {
+        int length = (int)readlink(path, target, sizeof target);
+        if (length <= 0)
+            break;
+        char *next = NULL;
+        int folder = *target == '/' ? 0 : (int)(basename(path) - path);
+        bool made = asprintf(&next, "%.*s%.*s", folder, path, length, target) >= 0;
+        free(path);
+        path = made ? next : NULL;
+    }
+    return path;
+}
+
 /* Beside the destination, because a rename does not cross file systems. */
 static bool open_temporary(output *out, const struct stat *older, nacre_error *error) {
     if (older && access(out->name, W_OK) != 0)
         return fail_errno(out, error);
-    if (!(out->destination = older ? realpath(out->name, NULL) : strdup(out->name)))
+    if (!(out->destination = follow_links(out->name)))
         return fail_errno(out, error);
     unsigned long long tag = 0;
     char *temporary = NULL;

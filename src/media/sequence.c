@@ -62,16 +62,17 @@ static int64_t next_member(DIR *folder, const char *path) {
     return -1;
 }
 
-int64_t sequence_start(const char *path) {
+sequence_span sequence_find(const char *path) {
+    sequence_span span = {-1, -1};
     DIR *folder = open_folder_of(path);
     if (!folder)
-        return -1;
-    int64_t lowest = -1;
-    for (int64_t number; (number = next_member(folder, path)) >= 0;)
-        if (lowest < 0 || number < lowest)
-            lowest = number;
+        return span;
+    for (int64_t number; (number = next_member(folder, path)) >= 0;) {
+        span.first = span.first < 0 || number < span.first ? number : span.first;
+        span.last = number > span.last ? number : span.last;
+    }
     closedir(folder);
-    return lowest;
+    return span;
 }
 
 /* ---- Outputs that are also inputs ---- */

@@ -11,7 +11,11 @@ bool is_sequence(const char *path);
 /* The path of one file, from malloc(); a copy where `path` is no sequence. NULL when memory runs out. */
 char *sequence_path(const char *path, int64_t number);
 
-/* The lowest number of a sequence's existing files, or -1 if it has none. */
-int64_t sequence_start(const char *path);
+typedef struct sequence_span {
+    int64_t first, last;
+} sequence_span;
+
+/* The lowest and highest numbers of a sequence's existing files, or -1 if it has none. */
+sequence_span sequence_find(const char *path);
 
 #endif

@@ -15,6 +15,10 @@ static const AVCodec *choose_codec(const AVStream *stream) {
     return kind ? kind : avcodec_find_decoder(id);
 }
 
+static bool holds_pictures(const demuxer *source) {
+    return source->is_picture || source->is_sequence;
+}
+
 bool decoder_open(decoder *coder, demuxer *source, track_kind track, nacre_error *error) {
     const AVStream *stream = source->streams[track];
     *coder = (decoder){.source = source, .track = track};
@@ -25,7 +29,7 @@ bool decoder_open(decoder *coder, demuxer *source, track_kind track, nacre_error
     codec->pkt_timebase = stream->time_base;
     codec->max_pixels = (int64_t)LIMIT_PICTURE_SIDE * LIMIT_PICTURE_SIDE;
     /* A video plays on through a blemish, but half a photo is of no use. TIFF's decoder would object to new tags. */
-    if (source->is_picture && codec->codec_id != AV_CODEC_ID_TIFF)
+    if (holds_pictures(source) && codec->codec_id != AV_CODEC_ID_TIFF)
         codec->err_recognition = AV_EF_EXPLODE;
     if (!source->is_picture && track == TRACK_PICTURE)
         codec->thread_count = 0;
@@ -46,7 +50,7 @@ void decoder_close(decoder *coder) {
 static read_result explain(const decoder *coder, int code, nacre_error *error) {
     const demuxer *source = coder->source;
     if (coder->failure.status != NACRE_OK)
-        error_set(error, coder->failure.status, "%s", coder->failure.message);
+        (void)fail_like(error, &coder->failure);
     else if (code == AVERROR_EOF && !coder->suspicion && (coder->has_begun || coder->track == TRACK_SOUND))
         return READ_END;
     else if (code == AVERROR(ENOMEM))
@@ -68,7 +72,7 @@ static read_result explain(const decoder *coder, int code, nacre_error *error) {
 
 /* A recording may start in the middle of a group of pictures, and an MP3 may end in tags that are taken for sound. */
 static bool is_harmless(const decoder *coder, int code) {
-    return code == AVERROR_INVALIDDATA && !coder->source->is_picture &&
+    return code == AVERROR_INVALIDDATA && !holds_pictures(coder->source) &&
            (!coder->has_begun || coder->track == TRACK_SOUND);
 }
 

@@ -27,7 +27,7 @@ static read_result pass_on(deinterlacer *self, AVFrame *frame, nacre_error *erro
     self->is_waiting = false;
     av_frame_move_ref(frame, self->decoded);
     if (self->result == READ_FAILED)
-        error_set(error, self->failure.status, "%s", self->failure.message);
+        (void)fail_like(error, &self->failure);
     return self->result;
 }
 

@@ -1,7 +1,6 @@
 #include "media/codecs/demuxer.h"
 
 #include "media/codecs/stills.h"
-#include "media/sequence.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 1 << 16, LARGEST_PIPED_PICTURE = 1 << 29 };
+enum { BUFFER_BYTES = 1 << 16, LARGEST_PIPED_PICTURE = 1 << 29, SEQUENCE_RATE = 30 };
 
 /* Seconds by which the packets may fall short of the stated duration, besides the last frame's own length. */
 static const double DURATION_SLACK = 0.25;
@@ -43,11 +42,14 @@ static int64_t seek_bytes(void *opaque, int64_t offset, int whence) {
     return lseek(source->file, offset, whence);
 }
 
-static bool fail_reading(const demuxer *source, const char *reason, nacre_error *error) {
+static void explain_reading(const demuxer *source, const char *reason, nacre_error *error) {
     if (is_cancelled(source->cancel))
-        return fail_cancelled(error);
-    return fail(error, NACRE_ERROR_INPUT, "cannot read %s: %s", source->name, reason);
+        (void)fail_cancelled(error);
+    else
+        error_set(error, NACRE_ERROR_INPUT, "cannot read %s: %s", source->name, reason);
 }
+
+#define fail_reading(...) (explain_reading(__VA_ARGS__), false)
 
 static bool open_bytes(demuxer *source, const char *path, nacre_error *error) {
     bool standard = strcmp(path, "-") == 0;
@@ -60,8 +62,6 @@ static bool open_bytes(demuxer *source, const char *path, nacre_error *error) {
     if (S_ISDIR(status.st_mode))
         return fail_reading(source, "it is a folder", error);
     bool regular = S_ISREG(status.st_mode);
-    if (regular && status.st_size == 0)
-        return fail_reading(source, "the file is empty", error);
     if (regular && !stream_ends_read(&source->ends, source->file, status.st_size))
         return fail_reading(source, strerror(errno), error);
     source->seekable = regular && !standard;
@@ -102,6 +102,8 @@ static int refuse_to_open(AVFormatContext *container, AVIOContext **bytes, const
 }
 
 static bool fail_format(const demuxer *source, const char *path, nacre_error *error) {
+    if (source->bytes && source->ends.size == 0)
+        return fail_reading(source, "it is empty", error);
     if (av_match_ext(path, "heic,heif"))
         return fail_reading(source, "this FFmpeg does not decode HEIC; convert it to JPEG or PNG", error);
     if (av_match_ext(path, "m3u,m3u8"))
@@ -138,13 +140,13 @@ static bool open_file(demuxer *source, const char *path, nacre_error *error) {
 }
 
 static bool open_sequence(demuxer *source, const char *path, nacre_error *error) {
-    int64_t start = sequence_start(path);
-    if (start < 0)
+    source->members = sequence_find(path);
+    if (source->members.first < 0)
         return fail_reading(source, "no file has such a name", error);
     source->seekable = true;
     char *url = av_asprintf("file:%s", path);
-    char *settings =
-        av_asprintf("protocol_whitelist=file:pattern_type=sequence:framerate=30:start_number=%" PRId64, start);
+    char *settings = av_asprintf("protocol_whitelist=file:pattern_type=sequence:framerate=%d:start_number=%" PRId64,
+                                 SEQUENCE_RATE, source->members.first);
     AVDictionary *options = NULL;
     int code = url && settings ? av_dict_parse_string(&options, settings, "=", ":", 0) : AVERROR(ENOMEM);
     if (code >= 0)
@@ -197,8 +199,8 @@ demuxer *demuxer_open(const char *path, const cancellation *cancel, nacre_error 
     source->file = -1;
     source->cancel = cancel;
     source->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    bool numbered = is_sequence(path) && access(path, F_OK) != 0;
-    if ((numbered ? open_sequence : open_file)(source, path, error) && source->container &&
+    source->is_sequence = is_sequence(path) && access(path, F_OK) != 0;
+    if ((source->is_sequence ? open_sequence : open_file)(source, path, error) && source->container &&
         find_streams(source, path, error))
         return source;
     demuxer_free(source);
@@ -289,13 +291,19 @@ static bool index_runs_past_end(const demuxer *source) {
     return false;
 }
 
+static int64_t next_in_sequence(const demuxer *source) {
+    return source->members.first + llrint(source->reached * SEQUENCE_RATE);
+}
+
 /* Most demuxers report a plain end when the bytes run out. */
 static bool is_cut_short(const demuxer *source) {
     const AVFormatContext *container = source->container;
+    if (source->is_sequence)
+        return source->ending != AVERROR_EOF || next_in_sequence(source) <= source->members.last;
     if (source->ending != AVERROR_EOF || (source->seekable && demuxer_is(source, "mp4") && index_runs_past_end(source)))
         return true;
     /* A demuxer may stop before the end of a pipe, whose last bytes are then unknown. */
-    if (source->bytes && (source->ends.is_file || source->bytes->eof_reached) &&
+    if ((source->ends.is_file || source->bytes->eof_reached) &&
         framing_is_cut(&source->ends, container->iformat, source->last_byte))
         return true;
     if (demuxer_is(source, "yuv4mpegpipe,apng"))
@@ -310,7 +318,9 @@ static read_result explain_ending(const demuxer *source, nacre_error *error) {
         return READ_END;
     char reason[256];
     double start = (double)FFMAX(source->container->start_time, 0) / AV_TIME_BASE;
-    if (source->ending != AVERROR_EOF && source->ending != AVERROR_INVALIDDATA && source->ending != AVERROR(EIO))
+    if (source->is_sequence)
+        snprintf(reason, sizeof reason, "its file number %" PRId64 " is missing or damaged", next_in_sequence(source));
+    else if (source->ending != AVERROR_EOF && source->ending != AVERROR_INVALIDDATA && source->ending != AVERROR(EIO))
         av_strerror(source->ending, reason, sizeof reason);
     else if (!source->seekable && source->reached <= 0 && demuxer_is(source, "mp4"))
         snprintf(reason, sizeof reason, "an MP4 can come through a pipe only with its index first (faststart)");
@@ -318,7 +328,7 @@ static read_result explain_ending(const demuxer *source, nacre_error *error) {
         snprintf(reason, sizeof reason, "it is cut short or damaged");
     else
         snprintf(reason, sizeof reason, "it is cut short or damaged after %.2f s", source->reached - start);
-    fail_reading(source, reason, error);
+    explain_reading(source, reason, error);
     return READ_FAILED;
 }
 

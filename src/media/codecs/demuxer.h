@@ -4,6 +4,7 @@
 
 #include "media/cancel.h"
 #include "media/codecs/framing.h"
+#include "media/sequence.h"
 
 #include <libavformat/avformat.h>
 #include <libavutil/fifo.h>
@@ -21,6 +22,8 @@ typedef struct demuxer {
     const char *name; /* for messages */
     bool seekable;    /* and so it can be opened a second time */
     bool is_picture;  /* a format of single pictures, though a pipe may bring several */
+    bool is_sequence; /* of numbered files */
+    sequence_span members;
     AVFormatContext *container;
     AVStream *streams[TRACK_COUNT]; /* NULL where there is none */
 

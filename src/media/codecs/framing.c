@@ -80,9 +80,10 @@ static uint64_t number_at(const stream_ends *ends, int64_t position, int bytes) 
     return number;
 }
 
-/* Comments may come before the trailer, or rubbish after it. */
+/* Comments may come before the trailer, or rubbish after it. Some programs leave it out after a whole frame. */
 static bool gif_is_whole(const stream_ends *ends, int64_t last_byte) {
-    return number_at(ends, ends->size - 2, 2) == ';' || number_at(ends, last_byte - 1, 2) == ';';
+    return number_at(ends, ends->size - 2, 2) == ';' || number_at(ends, last_byte - 1, 2) == ';' ||
+           (last_byte == ends->size && number_at(ends, last_byte - 1, 1) == 0);
 }
 
 static bool ogg_is_whole(const stream_ends *ends) {

@@ -179,7 +179,7 @@ static const slot *find_slot(nacre_reader *reader, double time, nacre_error *err
         return NULL;
     const slot *found = take_slot(reader, time);
     if (!found)
-        error_set(error, reader->failure.status, "%s", reader->failure.message);
+        (void)fail_like(error, &reader->failure);
     return found;
 }
 
