@@ -17,14 +17,21 @@ typedef struct clip {
     int64_t start, end; /* in frames of the output */
 } clip;
 
+typedef struct transition {
+    options given;
+    scene stage;
+} transition;
+
 typedef struct montage {
     const options *given;
     clip *clips;
     size_t count;    /* of those that have been looked at */
     int64_t overlap; /* frames */
     bool has_voice;
-    nacre_format format; /* of the writer's images */
-    scene transition;
+    nacre_format format;     /* of the writer's images */
+    transition *transitions; /* which take turns */
+    size_t transition_count;
+    scene *film; /* the first one's, which also has the size, the rate and the music */
     recording take;
 } montage;
 
@@ -65,20 +72,21 @@ static bool survey_clips(montage *cut, nacre_error *error) {
         if (cut->count > 1 && !is_pipe(entry->path))
             close_clip(entry);
     }
-    scene_settle(&cut->transition, &cut->clips[0].info, video);
+    for (size_t index = 0; index < cut->transition_count; index++)
+        scene_settle(&cut->transitions[index].stage, &cut->clips[0].info, video);
     return true;
 }
 
 static int64_t length_of(const montage *cut, const clip *entry) {
     double hold = cut->given->hold.given ? cut->given->hold.value : USUAL_HOLD;
-    nacre_rate rate = cut->transition.rate;
+    nacre_rate rate = cut->film->rate;
     return entry->info.moving ? llrint(fmax(1, entry->info.duration * frames_a_second(rate))) : frames_in(rate, hold);
 }
 
 /* A clip's two transitions must not meet. The usual overlap shrinks to fit; one that was asked for does not. */
 static bool place_clips(montage *cut, nacre_error *error) {
     optional_number asked = cut->given->overlap;
-    nacre_rate rate = cut->transition.rate;
+    nacre_rate rate = cut->film->rate;
     cut->overlap = llrint((asked.given ? asked.value : USUAL_OVERLAP) * frames_a_second(rate));
     for (size_t index = 0; index < cut->count; index++) {
         int64_t length = length_of(cut, &cut->clips[index]);
@@ -98,21 +106,37 @@ static bool place_clips(montage *cut, nacre_error *error) {
 }
 
 /* A built-in effect that has a form as a transition goes by its own name. */
-static bool load_transition(montage *cut, nacre_error *error) {
-    const char *name = cut->given->transition ? cut->given->transition : "fade";
+static bool load_transition(transition *own, const char *name, nacre_error *error) {
     char longer[64];
     snprintf(longer, sizeof longer, "%s-transition", name);
     for (size_t index = 0; nacre_builtin_name(index); index++)
         if (strcmp(nacre_builtin_name(index), longer) == 0)
             name = longer;
-    if (!scene_load(&cut->transition, cut->given, name, error))
+    if (!scene_load(&own->stage, &own->given, name, error))
         return false;
-    return (find_progress(cut->transition.info) && image_input(cut->transition.info, 1)) ||
+    return (find_progress(own->stage.info) && image_input(own->stage.info, 1)) ||
            fail_usage(error, "%s is not a transition, which has two image inputs and a progress", name);
 }
 
-static bool ease_progress(const montage *cut, nacre_error *error) {
-    const scene *stage = &cut->transition;
+static bool load_transitions(montage *cut, nacre_error *error) {
+    const options *given = cut->given;
+    size_t count = given->transition_count ? given->transition_count : 1;
+    if (!(cut->transitions = calloc(count, sizeof *cut->transitions)))
+        return fail_memory(error);
+    cut->transition_count = count;
+    cut->film = &cut->transitions->stage;
+    for (size_t index = 0; index < count; index++) {
+        transition *own = &cut->transitions[index];
+        own->given = options_of_transition(given, index);
+        if (!load_transition(own, given->transitions ? given->transitions[index].name : "fade", error))
+            return false;
+        if (index && !own->stage.info->hears_sound)
+            own->given.audio = NULL;
+    }
+    return true;
+}
+
+static bool ease_progress(const montage *cut, const scene *stage, nacre_error *error) {
     const char *progress = find_progress(stage->info)->name;
     char tween[256];
     if (!cut->given->ease)
@@ -123,12 +147,26 @@ static bool ease_progress(const montage *cut, nacre_error *error) {
            fail(error, error->status, "--ease: %s", error->message);
 }
 
-static bool set_up_transition(montage *cut, nacre_error *error) {
-    scene *stage = &cut->transition;
-    if (!feeds_open(&stage->files, stage->info, cut->given, 2, false, error))
+static bool set_up_transition(const montage *cut, scene *stage, nacre_error *error) {
+    if (!feeds_open(&stage->files, stage->info, stage->given, 2, false, error))
         return false;
     feeds_fit(&stage->files, (optional_choice){0}, stage->size, stage->rate);
-    return scene_set_values(stage, error) && ease_progress(cut, error) && scene_create_renderer(stage, false, error);
+    return scene_set_values(stage, error) && ease_progress(cut, stage, error) &&
+           scene_create_renderer(stage, false, error);
+}
+
+static bool set_up(montage *cut, nacre_error *error) {
+    for (size_t index = 0; index < cut->transition_count; index++)
+        if (!set_up_transition(cut, &cut->transitions[index].stage, error))
+            return false;
+    int64_t length = cut->clips[cut->count - 1].end;
+    frame_range frames;
+    if (!select_frames(cut->given, length, &frames, error))
+        return false;
+    for (size_t index = 1; index < cut->transition_count; index++)
+        if (!scene_check_output(&cut->transitions[index].stage, frames, NULL, error))
+            return false;
+    return recording_open(&cut->take, cut->film, length, &cut->given->operands, cut->has_voice, error);
 }
 
 /* ---- Frames ---- */
@@ -136,7 +174,7 @@ static bool set_up_transition(montage *cut, nacre_error *error) {
 /* Also mixes in the clip's sound. */
 static bool read_clip(montage *cut, clip *entry, double gain_from, double gain_to, nacre_picture *picture,
                       nacre_error *error) {
-    const scene *stage = &cut->transition;
+    const scene *stage = cut->film;
     optional_choice fit = cut->given->fit;
     nacre_view view = {fit.given ? (nacre_fit)fit.value : NACRE_FIT_COVER, stage->size.width, stage->size.height,
                        stage->rate, .rgba8 = cut->format == NACRE_RGBA8};
@@ -150,7 +188,8 @@ static bool read_clip(montage *cut, clip *entry, double gain_from, double gain_t
 }
 
 static bool draw_transition(montage *cut, clip *from, const nacre_image *image, nacre_error *error) {
-    scene *stage = &cut->transition;
+    scene *stage = &cut->transitions[(size_t)(from - cut->clips) % cut->transition_count].stage;
+    interrupt_defer(stage->renderer);
     int64_t step = cut->take.next - from[1].start;
     double before = (double)step / (double)cut->overlap, after = (double)(step + 1) / (double)cut->overlap;
     for (size_t side = 0; side < 2; side++) {
@@ -174,10 +213,10 @@ static bool draw_clip(montage *cut, clip *entry, const nacre_image *image, nacre
 
 /* Music that outlasts the pictures fades out, where it would otherwise be cut off. */
 static bool mix_music(montage *cut, nacre_error *error) {
-    const feed *music = cut->transition.files.music;
+    const feed *music = cut->film->files.music;
     if (!music)
         return true;
-    nacre_rate rate = cut->transition.rate;
+    nacre_rate rate = cut->film->rate;
     int64_t frame = cut->take.next, end = cut->clips[cut->count - 1].end;
     bool outlasts = nacre_reader_describe(music->reader)->duration > frame_time(rate, end) + MUSIC_FADE_SECONDS;
     double from = outlasts ? fmin(1, frame_time(rate, end - frame) / MUSIC_FADE_SECONDS) : 1;
@@ -217,13 +256,14 @@ bool run_join(const options *given, nacre_error *error) {
     if (!clips)
         return fail_memory(error);
     montage cut = {.given = given, .clips = clips};
-    bool done = recording_plan(&cut.take, given, error) && check_options(&cut, error) && load_transition(&cut, error) &&
-                survey_clips(&cut, error) && place_clips(&cut, error) && set_up_transition(&cut, error) &&
-                recording_open(&cut.take, &cut.transition, cut.clips[cut.count - 1].end, &given->operands,
-                               cut.has_voice, error) &&
+    bool done = recording_plan(&cut.take, given, error) && check_options(&cut, error) &&
+                load_transitions(&cut, error) && survey_clips(&cut, error) && place_clips(&cut, error) &&
+                set_up(&cut, error) &&
                 (given->dry_run ? recording_describe(&cut.take, error) : record_frames(&cut, error));
     recording_close(&cut.take);
-    scene_close(&cut.transition);
+    for (size_t index = 0; index < cut.transition_count; index++)
+        scene_close(&cut.transitions[index].stage);
+    free(cut.transitions);
     for (size_t index = 0; index < cut.count; index++)
         close_clip(&cut.clips[index]);
     free(clips);

@@ -22,6 +22,22 @@ enum {
 
 #define FIELD(name) offsetof(options, name)
 
+/* Its field is the whole of the options. */
+static bool parse_transition(const char *text, void *field, nacre_error *error) {
+    options *parsed = field;
+    transition_choice *longer = reallocarray(parsed->transitions, parsed->transition_count + 1, sizeof *longer);
+    if (!longer)
+        return fail_memory(error);
+    longer[parsed->transition_count++] = (transition_choice){text,
+                                                             parsed->presets.count,
+                                                             parsed->values.count,
+                                                             parsed->tweens.count,
+                                                             parsed->inputs.count,
+                                                             parsed->samplers.count};
+    parsed->transitions = longer;
+    return true;
+}
+
 static const option table[] = {
     {.help = "Output"},
     {"--output", 'o', "FILE", parse_text, FIELD(output), WRITING | EXPORT,
@@ -51,8 +67,9 @@ static const option table[] = {
     {"--paused", 0, NULL, parse_flag, FIELD(paused), PLAY, "wait at the first frame"},
 
     {.help = "Joining"},
-    {"--transition", 0, "EFFECT", parse_text, FIELD(transition), JOIN,
-     "fade (the default), shatter, or a gl-transitions or ISF file"},
+    {"--transition", 0, "EFFECT", parse_transition, 0, JOIN,
+     "fade (the default), shatter, or a gl-transitions or ISF file;\nseveral take turns, each with the settings that "
+     "follow it"},
     {"--overlap", 0, "S", parse_seconds, FIELD(overlap), JOIN, "length of each transition; default 1; 0 is a cut"},
     {"--hold", 0, "S", parse_length, FIELD(hold), JOIN, "length of a still picture, with its transitions; default 4"},
     {"--ease", 0, "NAME", parse_text, FIELD(ease), JOIN, "of the transition, such as sine.inOut; default linear"},
@@ -168,9 +185,29 @@ bool options_parse(options *parsed, command_bit command, const char *command_nam
 
 void options_free(options *parsed) {
     free(parsed->operands.items);
+    free(parsed->transitions);
     for (const option *row = table; row < table + COUNT_OF(table); row++)
         if (row->parse == parse_list || row->parse == parse_assignment)
             free(((text_list *)((char *)parsed + row->field))->items);
+}
+
+static void slice(text_list *list, size_t start, size_t end) {
+    list->count = (end < list->count ? end : list->count) - start;
+    if (start)
+        list->items += start;
+}
+
+options options_of_transition(const options *given, size_t index) {
+    const transition_choice after_all = {NULL, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
+    transition_choice own = index ? given->transitions[index] : (transition_choice){0};
+    transition_choice next = index + 1 < given->transition_count ? given->transitions[index + 1] : after_all;
+    options copy = *given;
+    slice(&copy.presets, own.presets, next.presets);
+    slice(&copy.values, own.values, next.values);
+    slice(&copy.tweens, own.tweens, next.tweens);
+    slice(&copy.inputs, own.inputs, next.inputs);
+    slice(&copy.samplers, own.samplers, next.samplers);
+    return copy;
 }
 
 static void print_option(const option *row) {

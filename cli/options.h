@@ -14,6 +14,12 @@ typedef enum command_bit {
     BENCH = 1 << 6,
 } command_bit;
 
+/* A --transition, and the lengths that the lists of its settings had when it came. */
+typedef struct transition_choice {
+    const char *name;
+    size_t presets, values, tweens, inputs, samplers;
+} transition_choice;
+
 /* Zero, or `given` being false, means that the option was left out. Texts point into argv. */
 typedef struct options {
     char *const *command_line; /* the whole of argv */
@@ -44,7 +50,9 @@ typedef struct options {
     optional_colour background;
     int quality, depth;
 
-    const char *transition, *ease;
+    transition_choice *transitions;
+    size_t transition_count;
+    const char *ease;
     optional_number overlap, hold;
 
     optional_choice backend;
@@ -57,6 +65,10 @@ typedef struct options {
 bool options_parse(options *parsed, command_bit command, const char *command_name, char *const *words,
                    nacre_error *error);
 void options_free(options *parsed);
+
+/* A copy that borrows from `given`, with only the settings that follow that --transition. The first also has those
+ * before it. */
+options options_of_transition(const options *given, size_t index);
 
 void options_print_help(command_bit command);
 

@@ -62,6 +62,16 @@ class Join(MediaCase):
         self.assertEqual((frames[2], frames[12]), (RED, BLUE))
         self.assertTrue(set(frames) - {RED, BLUE})
 
+    def test_transitions_take_turns_with_their_own_settings(self) -> None:
+        source = "uniform float level; // = 0.2\nvec4 transition(vec2 uv) { return vec4(level, %d, 0, 1); }"
+        first, second = (self.write(f"{green}.glsl", source % green) for green in (0, 1))
+        job: list[Argument] = [self.still("a.png", BLUE)] * 5
+        job += ["--hold", 2, "-r", 1, "--set", "level=0.4", "--transition", first]
+        job += ["--transition", second, "--transition", second, "--set", "level=1"]
+        turns = [(102, 0, 0, 255), (51, 255, 0, 255), (255, 255, 0, 255), (102, 0, 0, 255)]
+        self.assertEqual(self.pixels(*job), [BLUE, *turns, BLUE])
+        self.assert_refused(2, "would replace", "join", *job, "--format", "mp4", "-o", second)
+
     def test_frames_agree_with_a_whole_run(self) -> None:
         job = (self.numbered("a.mp4", 20),) * 3 + (*PROGRESS, "--overlap", 0.2)
         self.assertEqual(self.pixels(*job, "--frames", "30:40"), self.pixels(*job)[30:40])
