@@ -1,6 +1,4 @@
 /* The public face of rendering. Every argument is checked here, once, for all back ends. */
-#include "render/renderer.h"
-
 #include "base/error.h"
 #include "base/limits.h"
 #include "effect/timeline.h"
@@ -10,6 +8,8 @@
 #include <stdlib.h>
 
 enum { DEFAULT_FPS = 30 };
+
+typedef backend *backend_factory(const backend_options *options, nacre_error *error);
 
 struct nacre_renderer {
     const nacre_effect *effect;
@@ -34,7 +34,7 @@ static backend_factory *const CREATE_GPU = gpu_backend_create;
 static backend_factory *const CREATE_GPU = NULL;
 #endif
 
-static backend *create_chosen_backend(const backend_options *options, nacre_error *error) {
+static backend *create_backend(const backend_options *options, nacre_error *error) {
     nacre_backend choice = options->renderer->backend;
     if (choice == NACRE_BACKEND_AUTO && CREATE_GPU && CREATE_CPU) {
         backend *hardware = CREATE_GPU(options, NULL);
@@ -62,8 +62,8 @@ static bool copy_options(nacre_renderer *renderer, const nacre_renderer_options 
     return true;
 }
 
-nacre_renderer *renderer_create(const nacre_effect *effect, const nacre_renderer_options *options,
-                                backend_factory *create_backend, nacre_error *error) {
+nacre_renderer *nacre_renderer_create(const nacre_effect *effect, const nacre_renderer_options *options,
+                                      nacre_error *error) {
     nacre_renderer *renderer = calloc(1, sizeof *renderer);
     if (!renderer) {
         (void)fail_memory(error);
@@ -83,11 +83,6 @@ nacre_renderer *renderer_create(const nacre_effect *effect, const nacre_renderer
         return renderer;
     nacre_renderer_free(renderer);
     return NULL;
-}
-
-nacre_renderer *nacre_renderer_create(const nacre_effect *effect, const nacre_renderer_options *options,
-                                      nacre_error *error) {
-    return renderer_create(effect, options, create_chosen_backend, error);
 }
 
 void nacre_renderer_free(nacre_renderer *renderer) {

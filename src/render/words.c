@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-double moment_parameter(const moment *now, size_t index, size_t component) {
+/* One component of a parameter, as the shader gets it. */
+static double moment_parameter(const moment *now, size_t index, size_t component) {
     const nacre_timeline *timeline = now->frame->timeline;
     const track *source = &timeline->tracks[index];
     if (source->parameter->is_progress && !source->touched)

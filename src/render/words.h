@@ -15,9 +15,6 @@ typedef struct slot_facts {
     bool given;
 } slot_facts;
 
-/* One component of a parameter, as the shader gets it. */
-double moment_parameter(const moment *now, size_t index, size_t component);
-
 /* A buffer's SIZE (effect/description.h). */
 double moment_size(const moment *now, const json_t *size);
 
