@@ -120,6 +120,7 @@ class Formats(MediaCase):
         leaky = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}  # x265 loses its parameters
         said = support.nacre("render", *job, "--codec", "libx265", "-q", "-o", self.folder / "a.mkv", env=leaky).stderr
         self.assertEqual((streams(self.folder / "a.mkv")["video"]["codec_name"], said), ("hevc", ""))
+        self.assert_near(self.seen(self.output("a.mov", *job, "--codec", "mjpeg")).pixel(5, 5), SKY, 3)
         self.assert_refused(2, "no option 'presset'", "render", *job, "--codec-option", "presset=slow", "-o", full)
         self.assert_refused(2, "cannot hold", "render", *job, "--codec", "libx264", "-o", self.folder / "a.webm")
 
@@ -132,6 +133,11 @@ class Alpha(MediaCase):
                 decoder = ("-c:v", "libvpx-vp9") if extension == "webm" else ()
                 self.assert_near(decode(file, (32, 32), *decoder).pixel(9, 9), (255, 0, 0, 128), 3)
                 self.assert_near(self.seen(file).pixel(9, 9), (255, 0, 0, 128), 3)
+
+    def test_alpha_survives_in_another_codec(self) -> None:
+        for name, codec in ("a.mov", "qtrle"), ("a.mov", "png"), ("a.webm", "libvpx"):
+            file = self.output(name, SOLID, *SMALL, *HALF_RED, "-d", 0.1, "--codec", codec)
+            self.assert_near(self.seen(file).pixel(9, 9), (255, 0, 0, 128), 3)
 
     def test_other_formats_get_the_background(self) -> None:
         for name in "a.jpg", "a.mp4", "a.gif":

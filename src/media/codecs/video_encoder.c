@@ -136,6 +136,9 @@ static void set_defaults(AVCodecContext *codec, const file_format *format, int q
     }
     if (usual_codec && quality == 100)
         av_set_options_string(codec, scale->perfect, "=", ":");
+    /* VP8 cannot have both these hidden frames and alpha. */
+    if (codec->codec_id == AV_CODEC_ID_VP8)
+        av_opt_set_int(codec, "auto-alt-ref", 0, AV_OPT_SEARCH_CHILDREN);
     /* x265 has a log of its own. */
     av_opt_set(codec, "x265-params", "log-level=none", AV_OPT_SEARCH_CHILDREN);
 }
@@ -160,7 +163,9 @@ static bool set_option(video_encoder *video, const char *text, nacre_error *erro
 /* YUV is tagged as what it is converted to: BT.709 in video, and JFIF's full-range BT.601 in a still. */
 static void set_colour(AVCodecContext *codec, const file_format *format) {
     bool rgb = has_flag(codec->pix_fmt, AV_PIX_FMT_FLAG_RGB), video = format->kind == FORMAT_VIDEO;
-    codec->colorspace = rgb ? AVCOL_SPC_RGB : video ? AVCOL_SPC_BT709 : AVCOL_SPC_BT470BG;
+    /* Their decoders know only BT.601, whatever the container says. */
+    bool fixed = codec->codec_id == AV_CODEC_ID_VP8 || codec->codec_id == AV_CODEC_ID_MJPEG;
+    codec->colorspace = rgb ? AVCOL_SPC_RGB : video && !fixed ? AVCOL_SPC_BT709 : AVCOL_SPC_BT470BG;
     if (format->untagged)
         codec->colorspace = planes_guess_matrix(codec->width, codec->height);
     bool full = rgb || strncmp(av_get_pix_fmt_name(codec->pix_fmt), "yuvj", 4) == 0;
@@ -172,6 +177,16 @@ static void set_colour(AVCodecContext *codec, const file_format *format) {
     }
 }
 
+/* Another codec than the format's own gets the nearest that it has to 4:2:0, with the format's alpha and depth. */
+static enum AVPixelFormat choose_pixels(const AVCodec *kind, const file_format *format, bool deep) {
+    enum AVPixelFormat usual = av_get_pix_fmt(deep && format->deep_pixels ? format->deep_pixels : format->pixels);
+    if (!encoder_formats(kind) || strcmp(kind->name, format->codec) == 0)
+        return usual;
+    bool alpha = has_flag(usual, AV_PIX_FMT_FLAG_ALPHA);
+    enum AVPixelFormat wanted = deep ? usual : alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+    return avcodec_find_best_pix_fmt_of_list(encoder_formats(kind), wanted, alpha, NULL);
+}
+
 static bool set_up_codec(video_encoder *video, const file_format *format, const nacre_writer_options *options,
                          nacre_error *error) {
     const AVCodec *kind = find_codec(video, format, options->codec, error);
@@ -181,9 +196,7 @@ static bool set_up_codec(video_encoder *video, const file_format *format, const 
         return fail_memory(error);
     AVCodecContext *codec = video->codec;
     codec->thread_count = 0;
-    codec->pix_fmt = av_get_pix_fmt(options->depth == 16 && format->deep_pixels ? format->deep_pixels : format->pixels);
-    if (encoder_formats(kind) && strcmp(kind->name, format->codec) != 0)
-        codec->pix_fmt = avcodec_find_best_pix_fmt_of_list(encoder_formats(kind), AV_PIX_FMT_YUV420P, 0, NULL);
+    codec->pix_fmt = choose_pixels(kind, format, options->depth == 16);
     set_defaults(codec, format, options->quality);
     for (const char *const *option = options->codec_options; option && *option; option++)
         if (!set_option(video, *option, error))
