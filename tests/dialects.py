@@ -294,6 +294,29 @@ class Hlsl(Case):
         colour = "any(float2(-1.5, 0)), all(float2(1, 2) > 0) * lit(1, 0.5, 2).z, all(int2(1, 0)), 1"
         self.assert_draws(f"float4 main() : SV_Target {{ return float4({colour}); }}", (255, 64, 0, 255))
 
+    def test_a_product_of_matrices_is_by_component_and_mul_is_not(self) -> None:
+        head = """typedef float2x2 Square; static const float PI = 3.14;
+            static const Square A = {1, 2, 3, 4}, B = {5, 6, 7, 8}, BOTH = A * B;
+            cbuffer Settings { float2x2 given = float2x2(1, 2, 3, 4 * PI / PI); float turn = 2 * PI; };
+            float4 flat(Square m) { return float4(m[0], m[1]) / 255; }"""
+        each, product = (5, 12, 21, 32), (19, 22, 43, 50)
+        for body, expected in [
+            ("return flat(A * B);", each),
+            ("return flat(BOTH);", each),
+            ("return flat(given * B);", each),
+            ("return flat(-given * 2 * (B / -2));", each),
+            ("Square m = given; m *= B; return flat(m);", each),
+            ("return flat(mul(A, B));", product),
+            ("float k = 1; return flat(mul(given * k, B * k));", product),
+            ("return flat(mul(given, B) * A);", (19, 44, 129, 200)),
+        ]:
+            with self.subTest(body):
+                self.assert_draws(f"{head} float4 main() : SV_Target {{ {body} }}", expected, name="a.hlsl")
+
+    def test_a_product_of_unlike_matrices_is_refused_at_its_line(self) -> None:
+        source = "float2x3 a; float3x2 b;\nfloat4 main() : SV_Target { return (a * b)[0].x; }"
+        self.assert_refused(1, "a.hlsl:2", "info", self.write("a.hlsl", source))
+
     def test_textures_old_and_new_are_upright(self) -> None:
         for source in [
             """Texture2D picture : register(t0); SamplerState state;

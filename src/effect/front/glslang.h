@@ -10,6 +10,9 @@
 extern "C" {
 #endif
 
+/* In HLSL, `a * HLSL_ONE * b` of two matrices works on each component. glslang takes `a * b` for mul(b, a). */
+#define HLSL_ONE "nacre_one"
+
 typedef enum shader_stage { STAGE_FRAGMENT, STAGE_VERTEX } shader_stage;
 
 /* Each comes from malloc(). With no words, `log` says why; with neither, memory ran out. */

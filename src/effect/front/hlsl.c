@@ -1,7 +1,10 @@
 #include "effect/front/hlsl.h"
 
+#include "base/util.h"
 #include "effect/front/compile.h"
 #include "effect/front/rewrite.h"
+
+#include <ctype.h>
 
 preprocessor *hlsl_begin(front *run) {
     preprocessor *input = preprocessor_create(run);
@@ -56,18 +59,58 @@ static span simplify(front *run, span program) {
     return tokens_close(run, &output);
 }
 
-/* See nacre_one in the prelude. What may have to stay a constant integer is left alone. */
-static span unfold_remainders(front *run, span program) {
-    token_list output = {0};
+static bool is_matrix_type(const token *item) {
+    size_t length = strlen(item->text);
+    const char *size = item->text + length - MIN_OF(length, 3);
+    return is(item, "matrix") || (length > 3 && isdigit((unsigned char)size[0]) && size[1] == 'x');
+}
+
+static bool mentions_matrix(const table *matrices, span tokens) {
+    for (const token *item = tokens.begin; item < tokens.end; item++)
+        if (item->kind == TOKEN_NAME && (is_matrix_type(item) || table_get(matrices, item->text)))
+            return true;
+    return false;
+}
+
+/* Outside a function a product may have to stay constant, so there its right side has to hint at a matrix. */
+static bool may_multiply_matrices(const table *matrices, const declaration *declared, const token *item) {
+    if (!is(item, "*") || item[1].kind == TOKEN_NUMBER)
+        return false;
+    if (declared->kind != DECLARATION_BLOCK && declared->body.begin && item >= declared->body.begin)
+        return true;
+    const token *end = item + 1;
+    while (end < declared->whole.end && !is_any(end, "* , ; ) ] }"))
+        end = syntax_skip(end);
+    return mentions_matrix(matrices, (span){item, end});
+}
+
+/* See nacre_one in the prelude. What may have to stay a constant integer is left alone. `matrices` holds the names
+ * whose declarations mention a matrix, and is NULL where this one does not. */
+static void unfold(front *run, token_list *output, const table *matrices, const declaration *declared) {
     int square_brackets = 0;
     bool is_integer_constant = false;
-    for (const token *item = program.begin; item < program.end; item++) {
+    for (const token *item = declared->whole.begin; item < declared->whole.end; item++) {
         square_brackets += is(item, "[") - is(item, "]");
         is_integer_constant |= is(item, "case") || (is(item, "const") && is_any(item + 1, "int uint"));
         is_integer_constant &= !is(item, ";") && !is(item, "{") && !is(item, ":");
-        if (is(item, "%") && !square_brackets && !is_integer_constant)
-            tokens_write(run, &output, item->where, "* nacre_one");
-        APPEND(run, output, *item);
+        if (!square_brackets && !is_integer_constant &&
+            (is(item, "%") || (matrices && may_multiply_matrices(matrices, declared, item))))
+            tokens_write(run, output, item->where, "* " HLSL_ONE);
+        APPEND(run, *output, *item);
+    }
+}
+
+static span unfold_operators(front *run, span program) {
+    token_list output = {0};
+    table matrices = {0};
+    declaration_list all = syntax_declarations(run, program);
+    EACH(declared, all) {
+        bool has_matrix = mentions_matrix(&matrices, declared->whole);
+        if (has_matrix)
+            syntax_enter_names(run, &matrices, declared);
+        if (has_matrix && is(declared->whole.begin, "typedef"))
+            table_set(run, &matrices, declared->whole.end[-2].text, declared);
+        unfold(run, &output, has_matrix ? &matrices : NULL, declared);
     }
     return tokens_close(run, &output);
 }
@@ -184,7 +227,9 @@ void hlsl_compile(preprocessor *input, const token *vertex, const token *fragmen
     front *run = input->run;
     span program = tokens_close(run, &input->output);
     syntax_check(run, program);
-    program = unfold_remainders(run, simplify(run, program));
+    program = simplify(run, program);
+    syntax_check(run, program);
+    program = unfold_operators(run, program);
     syntax_check(run, program);
     declaration_list all = syntax_declarations(run, program);
     const declaration *first = vertex ? named_entry(run, &all, vertex) : NULL;

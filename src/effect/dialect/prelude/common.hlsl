@@ -18,6 +18,7 @@ float4 nacre_colour(float3 colour) { return float4(colour, 1); }
 float4 nacre_colour(float4 colour) { return colour; }
 
 // glslang gets the remainder of constant floats wrong, so each `%` has its left side multiplied by this variable.
+// So has each `*` that may stand between matrices, which can then be told from mul().
 static int nacre_one = 1;
 #define fmod(a, b) (1.0 * (a) % (b))
 
