@@ -99,6 +99,23 @@ class DefinedResults(support.TestCase):
             "cos(zero) == 1.0 && sin(zero) == 0.0",
         )
 
+    def test_mixing_by_a_step_ignores_the_other_side(self) -> None:
+        self.assert_holds(
+            "mix(nan, 2.0, step(-1.0, zero)) == 2.0 && mix(3.0, inf, step(1.0, zero)) == 3.0",
+            "mix(inf, 2.0, float(p.x > 0.0)) == 2.0",
+            "isnan(mix(nan, 2.0, zero + 0.5)) && mix(2.0, 4.0, zero + 0.25) == 2.5",
+        )
+
+    def test_a_smooth_step_that_shrinks_to_nothing_keeps_its_direction(self) -> None:
+        self.assert_holds(
+            "smoothstep(r, r - r * 0.15, 1.0) == 0.0 && smoothstep(r, r - r * 0.15, -1.0) == 1.0",
+            "smoothstep(p.y, p.y - r, 1.0) == 0.0 && smoothstep(p.y + r, p.y, 1.0) == 0.0",
+            "smoothstep(p.y, p.y + r, 1.0) == 1.0 && smoothstep(p.y - r, p.y, 1.0) == 1.0",
+            "smoothstep(p.y, p.y, 1.0) == 1.0 && smoothstep(p.y, p.y, 0.0) == 0.0",
+            "smoothstep(p.y, p.y - (r + 2.0), 0.0) == 0.15625 && smoothstep(p.y - (r + 2.0), p.y, 0.0) == 0.84375",
+            setup="float r = floor(p.y);",
+        )
+
     def test_indices_are_clamped(self) -> None:
         self.assert_holds(
             "list[nought + 99] == 6 && list[nought - 99] == 1",
@@ -120,6 +137,15 @@ class DefinedResults(support.TestCase):
         path = self.write("slope.frag", PIXEL.format("if (p.x > 1.0) o = vec4(dFdx(p.x), dFdy(p.y), 0, 1);"))
         row = support.render(path, size=(5, 1))
         self.assertEqual([row.pixel(x, 0)[:2] for x in range(5)], [(0, 0), (0, 255), *[(255, 255)] * 3])
+
+    def test_a_quad_shares_one_level_of_detail(self) -> None:
+        """Only each quad's second row moves along x, or only its first. The picture's mean is grey."""
+        stripes = support.Picture(2, 2, bytes([0, 0, 0, 255, 255, 255, 255, 255] * 2)).save(self.folder / "a.png")
+        for row, expected in ((1, 0), (0, 128)):
+            body = f"o = texture(iChannel0, vec2(0.25 + (int(p.y) == {row} ? 4.0 * floor(p.x) : 0.0), 0.25));"
+            path = self.write("level.frag", f"void mainImage(out vec4 o, vec2 p) {{ {body} }}")
+            drawn = support.render(path, "-i", stripes, "--fit", "none", size=(2, 2))
+            self.assert_near(tuple(drawn.data[::4]), (expected,) * 4)
 
 
 class Loops(support.TestCase):

@@ -48,6 +48,9 @@ extern const ir_op_info ir_ops[];
 
 typedef enum ir_image_axis { IR_IMAGE_WIDTH, IR_IMAGE_HEIGHT, IR_IMAGE_DEPTH, IR_IMAGE_LEVELS } ir_image_axis;
 
+/* A flag beside the axis of a DERIVATIVE. */
+enum { IR_COARSE = 2 };
+
 /* What a value may change with, within one frame. opt/dependence.c finds it. */
 typedef uint32_t ir_dependence;
 enum { IR_ON_COLUMN = 1, IR_ON_ROW = 2, IR_ON_PIXEL = IR_ON_COLUMN | IR_ON_ROW };

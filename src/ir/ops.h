@@ -102,8 +102,11 @@ OP(ATANH, "f:f", 36, IR_RUNTIME)
 /* Until opt/lower.c. */
 OP(POW, "f:ff", 36, 0)
 OP(SPAN, "f:fff", 2, 0) /* a varying between two corners: from, to, fraction */
+OP(MIX, "f:fff", 2, 0)  /* from, to, weight */
+OP(GAP, "f:ff", 1, 0)   /* from one edge of smoothstep() to the other */
 
-/* The difference across the pixel's quad along an axis (the immediate), or 0 where the neighbour is not running. */
+/* The difference across the pixel's quad along an axis (the immediate's lowest bit), or 0 where the neighbour is not
+ * running. With IR_COARSE in the immediate, the quad shares that of its first row or column, if both there run. */
 OP(DERIVATIVE, "f:f", 3, IR_PINNED)
 
 /* Images. The first operand is the slot. */

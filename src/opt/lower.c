@@ -1,4 +1,4 @@
-/* Expands POW and SPAN, once simplify.c has shown which of their operands are constant or equal. Needs SSA. */
+/* Expands POW, SPAN, MIX and GAP, once simplify.c has shown what their operands are. Needs SSA. */
 #include "opt/passes.h"
 
 #include <math.h>
@@ -48,6 +48,41 @@ static ir_node *lower_power(ir_shader *shader, ir_node *base, ir_node *exponent)
     return value < 0 ? IR(shader, IR_FDIV, ir_float(shader, 1), power) : power;
 }
 
+static bool is_zero_or_one(const ir_node *node) {
+    return ir_is_bits(node, 0) || ir_is_bits(node, ir_float_to_bits(1));
+}
+
+/* A weight from step() or from a bool chooses a side, as on a GPU, so a NaN on the other side does no harm. The general
+ * form is exact at both ends too. */
+static ir_node *lower_mix(ir_shader *shader, ir_node *from, ir_node *to, ir_node *weight) {
+    ir_node *const *x = weight->args.at;
+    if (is_zero_or_one(weight))
+        return weight->immediate ? to : from;
+    if (weight->op == IR_SELECT && is_zero_or_one(x[1]) && is_zero_or_one(x[2]))
+        return IR(shader, IR_SELECT, x[0], x[1]->immediate ? to : from, x[2]->immediate ? to : from);
+    return ir_multiply_add(shader, weight, to, ir_multiply_add(shader, IR(shader, IR_FNEG, weight), from, from));
+}
+
+/* What was added to `base` to make `sum`, or NULL. */
+static ir_node *addend(ir_shader *shader, const ir_node *sum, const ir_node *base) {
+    ir_node *const *x = sum->args.at;
+    if (sum->op == IR_FADD && (x[0] == base || x[1] == base))
+        return x[x[0] == base];
+    if (sum->op == IR_FSUB && x[0] == base)
+        return IR(shader, IR_FNEG, x[1]);
+    return sum->op == IR_FMA && x[2] == base ? IR(shader, IR_FMUL, x[0], x[1]) : NULL;
+}
+
+/* The edges r and r - w are -w apart, as GPU compilers have it. When w shrinks to 0, the sign of that zero keeps the
+ * step facing the same way; their difference would be +0, and turn it round. */
+static ir_node *lower_gap(ir_shader *shader, ir_node *from, ir_node *to) {
+    ir_node *forward = addend(shader, to, from);
+    if (forward)
+        return forward;
+    ir_node *backward = addend(shader, from, to);
+    return backward ? IR(shader, IR_FNEG, backward) : IR(shader, IR_FSUB, to, from);
+}
+
 static void lower_node(ir_node *node, void *context) {
     ir_shader *shader = context;
     ir_node *const *x = node->args.at;
@@ -56,6 +91,10 @@ static void lower_node(ir_node *node, void *context) {
         node->replacement = lower_power(shader, x[0], x[1]);
     else if (node->op == IR_SPAN)
         node->replacement = ir_multiply_add(shader, IR(shader, IR_FSUB, x[1], x[0]), x[2], x[0]);
+    else if (node->op == IR_MIX)
+        node->replacement = lower_mix(shader, x[0], x[1], x[2]);
+    else if (node->op == IR_GAP)
+        node->replacement = lower_gap(shader, x[0], x[1]);
 }
 
 void opt_lower(ir_shader *shader) {

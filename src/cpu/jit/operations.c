@@ -52,14 +52,18 @@ static LLVMValueRef across_quad(const emitter *self, LLVMValueRef vector, unsign
 static LLVMValueRef build_derivative(const emitter *self, const ir_node *node, LLVMValueRef x, unsigned piece) {
     if (!ir_varies(node))
         return LLVMBuildFSub(self->builder, x, x, "");
-    unsigned axis = node->immediate;
+    unsigned axis = node->immediate & 1;
     LLVMValueRef difference =
         LLVMBuildFSub(self->builder, across_quad(self, x, axis, true), across_quad(self, x, axis, false), "");
     LLVMValueRef running = self->running.at[piece];
     if (running)
         running = LLVMBuildAnd(self->builder, across_quad(self, running, axis, true),
                                across_quad(self, running, axis, false), "");
-    return emit_select(self, running, difference, LLVMConstNull(LLVMTypeOf(difference)));
+    LLVMValueRef own = emit_select(self, running, difference, LLVMConstNull(LLVMTypeOf(difference)));
+    if (!(node->immediate & IR_COARSE))
+        return own;
+    return emit_select(self, running ? across_quad(self, running, !axis, false) : NULL,
+                       across_quad(self, difference, !axis, false), own);
 }
 
 /* Uniform values go through the same vector code, so that there is one implementation. */

@@ -19,7 +19,7 @@ static const struct direct {
     {GLSLstd450Exp2, IR_EXP2},   {GLSLstd450Log2, IR_LOG2},       {GLSLstd450Sqrt, IR_SQRT},
     {GLSLstd450FMin, IR_FMIN},   {GLSLstd450NMin, IR_FMIN},       {GLSLstd450FMax, IR_FMAX},
     {GLSLstd450NMax, IR_FMAX},   {GLSLstd450UMin, IR_UMIN},       {GLSLstd450UMax, IR_UMAX},
-    {GLSLstd450SMin, IR_SMIN},   {GLSLstd450SMax, IR_SMAX},
+    {GLSLstd450SMin, IR_SMIN},   {GLSLstd450SMax, IR_SMAX},       {GLSLstd450FMix, IR_MIX},
 };
 
 static ir_node *scale(ir_shader *shader, ir_node *x, double factor) {
@@ -40,13 +40,8 @@ static ir_node *float_sign(ir_shader *shader, ir_node *x) {
     return IR(shader, IR_SELECT, IR(shader, IR_FLT, zero, x), ir_float(shader, 1), unless_positive);
 }
 
-/* This form is exact at both ends, which shaders that mix by a step() rely on. */
-static ir_node *mix(ir_shader *shader, ir_node *from, ir_node *to, ir_node *weight) {
-    return ir_multiply_add(shader, weight, to, ir_multiply_add(shader, IR(shader, IR_FNEG, weight), from, from));
-}
-
 static ir_node *smooth_step(ir_shader *shader, ir_node *low, ir_node *high, ir_node *x) {
-    ir_node *t = IR(shader, IR_FDIV, IR(shader, IR_FSUB, x, low), IR(shader, IR_FSUB, high, low));
+    ir_node *t = IR(shader, IR_FDIV, IR(shader, IR_FSUB, x, low), IR(shader, IR_GAP, low, high));
     t = clamp_to(shader, t, 0, 1);
     return IR(shader, IR_FMUL, IR(shader, IR_FMUL, t, t),
               ir_multiply_add(shader, t, ir_float(shader, -2), ir_float(shader, 3)));
@@ -86,7 +81,6 @@ static ir_node *expand(ir_shader *shader, uint32_t function, ir_node *const *x) 
     case GLSLstd450NClamp: return IR(shader, IR_FMIN, IR(shader, IR_FMAX, x[0], x[1]), x[2]);
     case GLSLstd450UClamp: return IR(shader, IR_UMIN, IR(shader, IR_UMAX, x[0], x[1]), x[2]);
     case GLSLstd450SClamp: return IR(shader, IR_SMIN, IR(shader, IR_SMAX, x[0], x[1]), x[2]);
-    case GLSLstd450FMix: return mix(shader, x[0], x[1], x[2]);
     case GLSLstd450Step:
         return IR(shader, IR_SELECT, IR(shader, IR_FLE, x[0], x[1]), ir_float(shader, 1), ir_float(shader, 0));
     case GLSLstd450SmoothStep: return smooth_step(shader, x[0], x[1], x[2]);

@@ -83,13 +83,13 @@ static ir_node *rough_logarithm(ir_shader *shader, ir_node *x) {
     return ir_multiply_add(shader, fraction, slope, linear);
 }
 
-/* The logarithm of the longer side of the pixel's footprint, in texels. */
+/* The logarithm of the longer side of the pixel's footprint, in texels. As on a GPU, a quad has one footprint. */
 static ir_node *level_from_slopes(access *self) {
     ir_shader *shader = self->shader;
     for (uint32_t axis = 0; axis < 2; axis++)
         for (uint32_t i = 0; i < self->axes; i++)
             if (!self->slope[axis][i])
-                self->slope[axis][i] = IR_WITH(shader, IR_DERIVATIVE, IR_FLOAT, axis, self->position[i]);
+                self->slope[axis][i] = IR_WITH(shader, IR_DERIVATIVE, IR_FLOAT, axis | IR_COARSE, self->position[i]);
     if (self->dimension == SpvDimCube)
         project_slopes(self);
     ir_node *longest = ir_float(shader, 0);
