@@ -146,6 +146,7 @@ def shadertoy_pass(job: Job, code: str, samplers: Json, target: str | None) -> N
         sizes += [*job.size_of(samplers[f"iChannel{channel}"]), 1]
     head = f"{ES}#define REFERENCE_OPAQUE {str(target is None).lower()}\n{defines(job.scene)}"
     job.add_pass(quad(ES), head + prelude("shadertoy.frag") + code, {"iChannelResolution": sizes}, samplers, target)
+    job.passes[-1]["opaque"] = target is None
 
 
 def shadertoy(job: Job, source: str) -> None:

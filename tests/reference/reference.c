@@ -5,7 +5,7 @@
  *      "textures": {NAME: {"width", "height", "float", "volume", "file": raw RGBA8 from the top; none for a target,
  *                          "stream": a named pipe that brings such pixels anew for each frame}},
  *      "passes": [{"vertex", "fragment", "target": texture or null, "uniforms": {NAME: [numbers]},
- *                  "samplers": {NAME: {"texture", "filter", "wrap"}}}],
+ *                  "samplers": {NAME: {"texture", "filter", "wrap"}}, "opaque": whether a discarded pixel is}],
  *      "frames": [{"uniforms": {NAME: [numbers]}, "keep": whether to write it}]}
  *
  * Timings leave out making the context, uploading textures and reading frames back. */
@@ -196,6 +196,7 @@ static void draw_pass(const json_t *job, const json_t *pass, const json_t *frame
     GLuint program = integer(pass, "program"), drawn = target ? (GLuint)integer(target, "back") : screen;
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, drawn, 0);
     glViewport(0, 0, integer(sized, "width"), integer(sized, "height"));
+    glClearColor(0, 0, 0, json_is_true(json_object_get(pass, "opaque")));
     if (strstr(text(pass, "fragment"), "discard"))
         glClear(GL_COLOR_BUFFER_BIT);
     glUseProgram(program);
