@@ -23,6 +23,7 @@ from support import Argument
 FULL_HD = (1920, 1080)
 HD = (1280, 720)
 WORST = 8
+SLOW_MS = 200
 MEASURED = ("time", "--format", "%e %M")  # GNU time's peak includes the helper programs
 
 
@@ -46,12 +47,19 @@ def shaders(bench: Bench, *options: Argument) -> None:
     summary_row(results)
 
 
+def affordable(bench: Bench, scene: Scene) -> Scene:
+    """A collected shader may take seconds for a frame. Both sides then draw a sixteenth of the area."""
+    probe = replace(scene, size=(HD[0] // 16, HD[1] // 16))
+    is_slow = bench.nacre(probe, 2).frame_ms * 256 > SLOW_MS
+    return replace(scene, size=(HD[0] // 4, HD[1] // 4)) if is_slow else scene
+
+
 def real_set(bench: Bench, name: str, scenes: list[Scene], count: int | None, every_row: bool) -> None:
     """Takes shaders in the order given until `count` have run on both."""
     results, left_out = [], []
     for scene in bench.chosen(scenes):
         try:
-            results.append(bench.compare(scene, 10))
+            results.append(bench.compare(scene if name in sets.SETS else affordable(bench, scene), 5))
         except Unsupported:
             continue
         except support.CommandFailed:
