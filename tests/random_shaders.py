@@ -52,7 +52,7 @@ class Generator:
         return str(self.random.randint(low, high))
 
     def index(self, size: int, depth: int) -> str:
-        return f"uint({self.integer(depth)}) % {size}u"
+        return f"uint({self.one_of(self.integer(depth), self.integer(depth), *self.counters)}) % {size}u"
 
     def slow_integer(self) -> str:
         """One that does not change from pixel to pixel along both axes."""

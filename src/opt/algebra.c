@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { MOST_STORES_PASSED = 64 }; /* on the way back from a load to its value */
+
 static bool is_float(const ir_node *node, float value) {
     return ir_is_bits(node, ir_float_to_bits(value));
 }
@@ -150,16 +152,31 @@ static ir_node *rewrite_quotient(ir_shader *shader, ir_node *a, const ir_node *b
     return NULL;
 }
 
+/* Where a load's word lies among those that a store writes; UINT32_MAX if their indices cannot be compared. */
+static int64_t place_in_store(const ir_node *load, const ir_node *store) {
+    const ir_node *read = load->args.at[1];
+    const ir_node *written = store->args.at[1];
+    int64_t place = (int64_t)load->immediate - store->immediate;
+    if (read->op == IR_CONST && written->op == IR_CONST)
+        return place + (int32_t)read->immediate - (int32_t)written->immediate;
+    return read == written ? place : UINT32_MAX;
+}
+
 static ir_node *rewrite_load(ir_shader *shader, const ir_node *load) {
     const ir_node *array = load->args.at[0];
     const ir_node *index = load->args.at[1];
+    uint32_t operand = array->op == IR_TABLE && index->op == IR_CONST ? index->immediate + load->immediate : UINT32_MAX;
+    for (int passed = 0; array->op == IR_STORE && passed < MOST_STORES_PASSED; passed++, array = array->args.at[0]) {
+        int64_t place = place_in_store(load, array);
+        if (place == UINT32_MAX)
+            return NULL;
+        if (place >= 0 && place < array->args.count - 2) {
+            operand = 2 + (uint32_t)place;
+            break;
+        }
+    }
     if (array->op == IR_ARRAY)
         return ir_zero(shader, load->type);
-    uint32_t operand = UINT32_MAX;
-    if (array->op == IR_TABLE && index->op == IR_CONST)
-        operand = index->immediate + load->immediate;
-    else if (array->op == IR_STORE && array->args.at[1] == index && load->immediate >= array->immediate)
-        operand = 2 + load->immediate - array->immediate;
     return operand < array->args.count && array->args.at[operand]->type == load->type ? array->args.at[operand] : NULL;
 }
 

@@ -108,11 +108,13 @@ static void number(finder *self, const ir_list *values) {
         self->notes[values->at[i]->id].position = ++self->position;
 }
 
+/* A whole number that is the pixel's own coordinate is no key: no two pixels share it. */
 static void classify(finder *self, const ir_region *region) {
     for (ir_node *node = region->first; node; node = node->next) {
         bool derived = follows_from_keys(self, node);
         self->notes[node->id].position = ++self->position;
-        self->notes[node->id].is_key = !derived && ir_varies(node) && ir_has(node, IR_STEPS);
+        self->notes[node->id].is_key =
+            !derived && ir_varies(node) && ir_has(node, IR_STEPS) && node->args.at[0]->op != IR_COORD;
         for (uint32_t i = 0; !derived && i < node->args.count; i++)
             self->notes[node->args.at[i]->id].is_wanted = true;
         if (!ir_body_count(node))

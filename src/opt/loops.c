@@ -53,7 +53,15 @@ static bool advance(const iteration *now, const ir_list *values, const iteration
     return any;
 }
 
-static uint32_t count_trips(ir_shader *shader, const ir_node *node) {
+/* The first exit that is sure to be taken. */
+typedef struct ending {
+    uint32_t trips; /* 0: none was found */
+    const ir_node *exit;
+    bool may_be_sooner;
+} ending;
+
+static ending find_ending(ir_shader *shader, const ir_node *node) {
+    ending found = {0};
     const ir_construct *loop = node->construct;
     uint32_t count = loop->parameters.count;
     iteration states[2];
@@ -66,18 +74,25 @@ static uint32_t count_trips(ir_shader *shader, const ir_node *node) {
         const iteration *now = &states[trip % 2];
         for (uint32_t i = 0; i < loop->exits.count; i++) {
             uint32_t leaves = 0;
-            if (evaluate(now, loop->exits.at[i]->args.at[0], DEEPEST_EXPRESSION, &leaves) && leaves)
-                return trip;
+            if (!evaluate(now, loop->exits.at[i]->args.at[0], DEEPEST_EXPRESSION, &leaves))
+                found.may_be_sooner = true;
+            else if (leaves)
+                return (ending){trip, loop->exits.at[i], found.may_be_sooner};
         }
         if (!advance(now, &loop->body[0].last->args, &states[(trip + 1) % 2]))
             break;
     }
-    return 0;
+    return found;
+}
+
+const ir_node *opt_certain_exit(ir_shader *shader, const ir_node *loop) {
+    ending found = find_ending(shader, loop);
+    return found.may_be_sooner || found.trips != loop->construct->loop.trips ? NULL : found.exit;
 }
 
 static void bound_loop(ir_node *node, void *context) {
     if (node->op == IR_LOOP && !node->construct->loop.trips)
-        node->construct->loop.trips = count_trips(context, node);
+        node->construct->loop.trips = find_ending(context, node).trips;
 }
 
 void opt_bound_loops(ir_shader *shader) {

@@ -13,4 +13,5 @@ opt_sources = files(
   'simplify.c',
   'specialise.c',
   'ssa.c',
+  'unroll.c',
 )

@@ -5,7 +5,15 @@
 #include "ir/ir.h"
 
 /* The passes that may be left out. None changes a bit of any result. */
-typedef enum opt_pass { OPT_SPECIALISE, OPT_FLATTEN, OPT_HOIST, OPT_RATES, OPT_CELLS, OPT_PASS_COUNT } opt_pass;
+typedef enum opt_pass {
+    OPT_SPECIALISE,
+    OPT_UNROLL,
+    OPT_FLATTEN,
+    OPT_HOIST,
+    OPT_RATES,
+    OPT_CELLS,
+    OPT_PASS_COUNT
+} opt_pass;
 extern const char *const opt_pass_names[OPT_PASS_COUNT];
 
 typedef struct opt_fixed_word {

@@ -19,6 +19,7 @@ void opt_weigh_loops(ir_shader *shader);
 void opt_specialise(ir_shader *shader, const opt_options *options);
 void opt_find_dependence(ir_shader *shader);
 void opt_flatten(ir_shader *shader);
+void opt_unroll(ir_shader *shader);
 void opt_hoist(ir_shader *shader);
 /* `rate` is 0 for work that is the same for all pixels, or else IR_ON_COLUMN or IR_ON_ROW. */
 void opt_reuse_by_rate(ir_shader *shader, ir_dependence rate);
@@ -26,6 +27,9 @@ void opt_reuse_by_cell(ir_shader *shader);
 
 /* algebra.c: a simpler value for the node, built at the cursor if need be, or NULL. May reorder the node's operands. */
 ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_licence licence);
+
+/* loops.c: the BREAK by which every pixel leaves a loop, in its last trip; or NULL. */
+const ir_node *opt_certain_exit(ir_shader *shader, const ir_node *loop);
 
 /* effects.c: what stops a node, with all that is inside it, from running where or when it otherwise would not. */
 typedef struct opt_effects {

@@ -1,6 +1,6 @@
 #include "opt/passes.h"
 
-const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "flatten", "hoist", "rates", "cells"};
+const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "unroll", "flatten", "hoist", "rates", "cells"};
 
 static void check(ir_shader *shader, const opt_options *options, const char *pass) {
     if (options->validate)
@@ -27,6 +27,10 @@ void opt_run(ir_shader *shader, const opt_options *options) {
         PASS(specialise, options);
         PASS(simplify, OPT_EXACT);
         PASS(bound_loops);
+    }
+    if (!options->skip[OPT_UNROLL]) {
+        PASS(unroll);
+        PASS(simplify, OPT_EXACT);
     }
     if (!options->skip[OPT_FLATTEN])
         PASS(flatten);
