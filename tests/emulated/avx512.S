@@ -48,7 +48,9 @@ next_sector: // from the first ATA disk, by its number in %ebx
     jb next_sector
 
     movl $TABLES + 0x1003, TABLES // the first gigabyte maps to itself, in one page
+    movl $0, TABLES + 4
     movl $0x83, TABLES + 0x1000
+    movl $0, TABLES + 0x1004
     mov $TABLES, %eax
     mov %eax, %cr3
     mov $0x40620, %eax // large pages, SSE and XSAVE
