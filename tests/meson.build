@@ -9,7 +9,7 @@ script_tests = [
   'sources',
 ]
 if has_media and has_cpu
-  script_tests += ['command', 'compiler', 'effects_test', 'join', 'manual', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
+  script_tests += ['command', 'compiler', 'effects_test', 'documentation', 'join', 'media_input', 'media_output', 'media_sound'] + (has_player ? ['player'] : [])
 endif
 if has_media and has_cpu and has_gpu
   script_tests += 'gpu'
