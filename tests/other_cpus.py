@@ -31,11 +31,10 @@ class OtherCpus(support.TestCase):
                 words = (isa, TUNINGS[choice % len(TUNINGS)], str(effect), str(choice))
                 draws.write(support.run(support.BUILD / "tests/emulated/pack", *words, text=False).stdout)
         program = self.folder / "replay"
-        support.run(
-            *(LLVM / "clang", "-O1", "-ffreestanding", "-nostdlib", "-static", f"--ld-path={LLVM / 'ld.lld'}", *flags),
-            *(f"-I{support.ROOT / 'src'}", f"-DISA={isa}", f'-DDRAWS="{self.folder / "draws"}"', "-o", program),
-            *(HERE / f"{isa}.S", HERE / "replay.c", *support.BUILD.glob(f"src/cpu/*_{isa}.o")),
-        )
+        bare = ["-O1", "-ffreestanding", "-nostdlib", "-static", f"--ld-path={LLVM / 'ld.lld'}"]
+        names = [f"-I{support.ROOT / 'src'}", f"-DISA={isa}", f'-DDRAWS="{self.folder / "draws"}"']
+        parts = [HERE / f"{isa}.S", HERE / "replay.c", *support.BUILD.glob(f"src/cpu/*_{isa}.o")]
+        support.run(LLVM / "clang", *bare, *flags, *names, *parts, "-o", program)
         return program
 
     def assert_all_same(self, output: str) -> None:
