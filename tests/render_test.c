@@ -256,7 +256,7 @@ static void *render_alone(void *result) {
 static void renderers_share_an_effect_across_threads(void **state) {
     (void)state;
     use("history.fs");
-    pthread_t threads[3];
+    pthread_t threads[8];
     rgba results[COUNT_OF(threads)] = {0};
     for (size_t i = 0; i < COUNT_OF(threads); i++)
         assert_int_equal(pthread_create(&threads[i], NULL, render_alone, results[i]), 0);

@@ -15,6 +15,10 @@
 
 enum { MOST_DEVICES = 32 };
 
+/* Mesa 22's llvmpipe looks into every other context of the process when one draws, and crashes if they are at work. So
+ * the contexts of a software driver take turns. That costs little, because each draw uses every core. */
+static pthread_mutex_t software_turn = PTHREAD_MUTEX_INITIALIZER;
+
 struct gl_context {
     pthread_t thread;
     sem_t posted, finished;
@@ -23,7 +27,7 @@ struct gl_context {
     /* Never terminated: every context on a device shares its display, and EGL does not count them. */
     EGLDisplay display;
     EGLContext handle;
-    bool accept_software;
+    bool accept_software, is_hardware;
     nacre_error *error;
 };
 
@@ -71,10 +75,12 @@ static bool open_device(gl_context *context, EGLDeviceEXT device, bool accept_so
     if (!context->display || !eglInitialize(context->display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
         return false;
     context->handle = create_handle(context->display);
-    /* A hardware device can still come with a software driver, as a display controller does. */
-    if (context->handle && eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle) &&
-        (accept_software || !renderer_is_software((const char *)glGetString(GL_RENDERER))))
-        return true;
+    if (context->handle && eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->handle)) {
+        /* A hardware device can still come with a software driver, as a display controller does. */
+        context->is_hardware = !renderer_is_software((const char *)glGetString(GL_RENDERER));
+        if (accept_software || context->is_hardware)
+            return true;
+    }
     close_device(context);
     return false;
 }
@@ -107,7 +113,12 @@ static void open_best_device(void *argument) {
 static void *serve(void *argument) {
     gl_context *context = argument;
     while (TEMP_FAILURE_RETRY(sem_wait(&context->posted)) == 0 && context->task) {
+        bool takes_turns = !context->is_hardware;
+        if (takes_turns)
+            pthread_mutex_lock(&software_turn);
         context->task(context->argument);
+        if (takes_turns)
+            pthread_mutex_unlock(&software_turn);
         sem_post(&context->finished);
     }
     return NULL;
