@@ -61,7 +61,7 @@ struct texture {
  * Keys and results pass through records, each of a vector for every key and then for every result. The first records
  * are the block's pieces, and the window's cells follow. */
 
-enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 7 };
+enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 6 };
 
 #define CELL_SIDE_BITS(keys) ((keys) == 1 ? 6 : (keys) == 2 ? 4 : 2)
 #define CELL_WINDOW(keys) (1 << (keys) * CELL_SIDE_BITS(keys))
@@ -70,13 +70,12 @@ enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 7 };
 typedef struct cell_slot {
     uint32_t last[CELL_KEYS];
     uint32_t origin[CELL_KEYS];
-    int32_t state;  /* a cell_state */
-    int32_t credit; /* what the window has saved so far, less what it has cost */
-    int32_t rest;   /* while positive, the kernel counts it down and does not ask for a window */
+    int32_t has_window;
+    int32_t credit; /* what windows have saved so far, less what they have cost */
+    int32_t rest;   /* while positive, the kernel counts it down and works without the slot */
+    int32_t rested; /* the length of the last rest, until a window serves a block */
     uint32_t tags[CELL_TAGS];
 } cell_slot;
-
-enum cell_state { CELL_STALE, CELL_NO_WINDOW, CELL_HAS_WINDOW };
 
 typedef struct cell_site {
     int32_t pieces, results;

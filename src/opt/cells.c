@@ -3,6 +3,7 @@
  * all that leads to it, into a MEMO of those keys. Needs SSA, with uniform work already at the top of each region. */
 #include "opt/passes.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -10,6 +11,7 @@ enum {
     /* What a memo has to save. */
     MEMO_COST = 26,
     RESULT_COST = 4,
+    PACE_DEPTH = 6,
 };
 
 typedef struct key_set {
@@ -91,6 +93,9 @@ static void derive_from(ir_node *input, void *context) {
 static bool follows_from_keys(const finder *self, ir_node *node) {
     if (!ir_varies(node) || node->op == IR_BREAK || node->op == IR_YIELD || opt_gives_array(node))
         return false;
+    /* A fetch is as quick as a memo, and its coordinates are seldom shared. */
+    if (node->op == IR_FETCH)
+        return false;
     derivation test = {.finder = self, .holds = true};
     opt_each_input(node, derive_from, &test);
     if (!test.holds || !test.found.keys.count)
@@ -108,13 +113,31 @@ static void number(finder *self, const ir_list *values) {
         self->notes[values->at[i]->id].position = ++self->position;
 }
 
-/* A whole number that is the pixel's own coordinate is no key: no two pixels share it. */
+/* About how much a value changes from one pixel to the next, where constants alone tell; otherwise 0. */
+static float pace_of(const ir_node *node, int depth) {
+    ir_node *const *x = node->args.at;
+    if (node->op == IR_COORD || depth == 0 || !ir_varies(node))
+        return node->op == IR_COORD;
+    switch (node->op) {
+    case IR_FMUL:
+    case IR_FMA:
+    case IR_FDIV: {
+        float factor = x[1]->op == IR_CONST ? fabsf(ir_bits_to_float(x[1]->immediate)) : 0;
+        return factor == 0 ? 0 : pace_of(x[0], depth - 1) * (node->op == IR_FDIV ? 1 / factor : factor);
+    }
+    case IR_FADD: return fmaxf(pace_of(x[0], depth - 1), pace_of(x[1], depth - 1));
+    case IR_FSUB: return pace_of(x[!ir_varies(x[0])], depth - 1); /* the second may be mod()'s multiple of it */
+    default: return ir_has(node, IR_STEPS) ? pace_of(x[0], depth - 1) : 0;
+    }
+}
+
+/* A whole number that changes with nearly every pixel is no key. */
 static void classify(finder *self, const ir_region *region) {
     for (ir_node *node = region->first; node; node = node->next) {
         bool derived = follows_from_keys(self, node);
         self->notes[node->id].position = ++self->position;
         self->notes[node->id].is_key =
-            !derived && ir_varies(node) && ir_has(node, IR_STEPS) && node->args.at[0]->op != IR_COORD;
+            !derived && ir_varies(node) && ir_has(node, IR_STEPS) && pace_of(node, PACE_DEPTH) < 0.4F;
         for (uint32_t i = 0; !derived && i < node->args.count; i++)
             self->notes[node->args.at[i]->id].is_wanted = true;
         if (!ir_body_count(node))
@@ -149,9 +172,14 @@ static bool try_to_join(const finder *self, group *joined, ir_node *value) {
     return true;
 }
 
+/* What depends only on the column or only on the row is better kept by rates.c. */
+static bool is_per_pixel(const ir_node *node) {
+    return (node->depends & IR_ON_PIXEL) == IR_ON_PIXEL;
+}
+
 static void assign(finder *self, ir_node *value) {
     const note *own = &self->notes[ir_maker(value)->id];
-    if (!self->notes[value->id].is_wanted || own->cost <= CHEAP_COST)
+    if (!self->notes[value->id].is_wanted || own->cost <= CHEAP_COST || !is_per_pixel(value))
         return;
     for (group *other = self->groups; other; other = other->next)
         if (try_to_join(self, other, value))
@@ -188,7 +216,7 @@ static void add_to_slice(ir_node *value, void *context) {
     own->sliced_for = self->group;
     opt_each_input(maker, add_to_slice, self);
     ir_push(self->finder->shader, &self->nodes, maker);
-    self->cost += opt_running_cost(maker);
+    self->cost += is_per_pixel(maker) ? opt_running_cost(maker) : 0;
 }
 
 static void build_memo(const finder *self, const group *wanted) {

@@ -221,34 +221,47 @@ static void work_out_records(emitter *self, const cell_memo *memo, LLVMValueRef 
     self->piece_count = block_pieces;
 }
 
-/* Leaves the results in the block's records. */
-static void look_up_cells(emitter *self, const cell_memo *memo) {
-    LLVMBuilderRef builder = self->builder;
+static void write_keys(const emitter *self, const cell_memo *memo) {
     for (uint32_t key = 0; key < memo->keys; key++)
         for (unsigned piece = 0; piece < self->piece_count; piece++)
             emit_store(self, emit_use(self, memo->node->args.at[key], true, piece), memo->records,
                        piece * memo->record_size + key * self->vector_size);
-    LLVMBasicBlockRef work = emit_new_block(self);
-    LLVMBasicBlockRef done = emit_new_block(self);
+}
+
+/* While the slot rests, counts that down and goes to `work`. Returns the block that does. */
+static LLVMBasicBlockRef leave_if_resting(const emitter *self, const cell_memo *memo, LLVMBasicBlockRef work) {
+    LLVMBasicBlockRef resting = emit_new_block(self);
     LLVMValueRef rest = emit_load(self, self->i32, memo->slot, offsetof(cell_slot, rest));
-    LLVMValueRef resting = LLVMBuildIsNotNull(builder, rest, "");
-    emit_store(self, LLVMBuildSub(builder, rest, LLVMBuildZExt(builder, resting, self->i32, ""), ""), memo->slot,
-               offsetof(cell_slot, rest));
-    LLVMBasicBlockRef unasked = emit_leave_if(self, resting, work, EITHER);
+    emit_leave_if(self, LLVMBuildIsNotNull(self->builder, rest, ""), resting, EITHER);
+    LLVMBasicBlockRef onward = LLVMGetInsertBlock(self->builder);
+    emit_enter(self, resting);
+    emit_store(self, LLVMBuildSub(self->builder, rest, emit_int(self, 1), ""), memo->slot, offsetof(cell_slot, rest));
+    write_keys(self, memo);
+    LLVMBuildBr(self->builder, work);
+    LLVMPositionBuilderAtEnd(self->builder, onward);
+    return resting;
+}
+
+/* Leaves the results in the block's records. `resting` has already gone to `work`. */
+static void look_up_cells(emitter *self, const cell_memo *memo, LLVMBasicBlockRef resting, LLVMBasicBlockRef work) {
+    LLVMBuilderRef builder = self->builder;
+    LLVMBasicBlockRef done = emit_new_block(self);
+    write_keys(self, memo);
     LLVMValueRef wanted = call_runtime(self, memo, emit_int(self, 0));
     LLVMBasicBlockRef asked = LLVMGetInsertBlock(builder);
     LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, wanted, ""), done, work);
     emit_enter(self, work);
-    LLVMValueRef end = emit_phi(self, emit_int(self, self->piece_count), unasked);
-    LLVMAddIncoming(end, &wanted, &asked, 1);
-    work_out_records(self, memo, end);
-    emit_leave_if(self, resting, done, EITHER);
-    call_runtime(self, memo, end);
+    LLVMValueRef answer = emit_phi(self, emit_int(self, 0), resting);
+    LLVMAddIncoming(answer, &wanted, &asked, 1);
+    LLVMValueRef unasked = LLVMBuildIsNull(builder, answer, "");
+    work_out_records(self, memo, LLVMBuildSelect(builder, unasked, emit_int(self, self->piece_count), answer, ""));
+    emit_leave_if(self, unasked, done, EITHER);
+    call_runtime(self, memo, answer);
     LLVMBuildBr(builder, done);
     emit_enter(self, done);
 }
 
-/* A slot that holds something else starts afresh, and goes to `look_up`. */
+/* A slot that holds something else loses its window, but keeps its account, and goes to `look_up`. */
 static void claim_slot(const emitter *self, const cell_memo *memo, const slot_choice *choice,
                        LLVMBasicBlockRef look_up) {
     LLVMValueRef tags = emit_offset(self, memo->slot, offsetof(cell_slot, tags));
@@ -257,8 +270,7 @@ static void claim_slot(const emitter *self, const cell_memo *memo, const slot_ch
     LLVMBasicBlockRef onward = LLVMGetInsertBlock(self->builder);
     emit_enter(self, stale);
     write_tags(self, choice, tags);
-    emit_store(self, emit_int(self, CELL_STALE), memo->slot, offsetof(cell_slot, state));
-    emit_store(self, emit_int(self, 0), memo->slot, offsetof(cell_slot, rest));
+    emit_store(self, emit_int(self, false), memo->slot, offsetof(cell_slot, has_window));
     LLVMBuildBr(self->builder, look_up);
     LLVMPositionBuilderAtEnd(self->builder, onward);
 }
@@ -292,12 +304,14 @@ static void emit_cell_memo(emitter *self, const ir_node *node) {
 
     LLVMBasicBlockRef look_up = emit_new_block(self);
     LLVMBasicBlockRef done = emit_new_block(self);
+    LLVMBasicBlockRef work = emit_new_block(self);
     LLVMValueRef last_results = emit_offset(self, memo.slot, sizeof(cell_slot));
+    LLVMBasicBlockRef resting = leave_if_resting(self, &memo, work);
     claim_slot(self, &memo, &choice, look_up);
     LLVMBasicBlockRef in_last_cell = LLVMGetInsertBlock(self->builder);
     LLVMBuildCondBr(self->builder, leaves_last_cell(self, &memo), look_up, done);
     emit_enter(self, look_up);
-    look_up_cells(self, &memo);
+    look_up_cells(self, &memo, resting, work);
     pieces starts = {0};
     for (unsigned piece = 0; piece < self->piece_count; piece++)
         starts.at[piece] = emit_offset(self, memo.records, piece * memo.record_size + memo.keys * self->vector_size);

@@ -8,14 +8,16 @@
 
 enum {
     /* Costs, in the units of ir/ops.h. */
-    LOOKUP_COST = 14,
+    LOOKUP_COST = 34,
     QUAD_COST = 12,
     /* In the cost of windows. */
-    FIRST_CREDIT = 2,
-    MOST_CREDIT = 8,
+    OVERDRAFT = 1,
+    MOST_CREDIT = 6,
     /* Working without a window earns this fraction of what it costs, which bounds what windows can waste. */
-    TRIAL_SHARE = 16,
-    REST_BLOCKS = 15,
+    TRIAL_SHARE = 32,
+    /* In blocks. Each rest in a row is twice as long. */
+    SHORTEST_REST = 7,
+    LONGEST_REST = 200,
     FARTHEST_CELL = 1 << 21, /* beyond it, adding ROUNDER does not number floats in order */
 };
 
@@ -166,29 +168,26 @@ INLINE int32_t serve_miss(const call *self, int32_t worked) {
     if (worked) {
         if (worked > site->pieces) {
             keep_window(self);
-            slot->state = CELL_HAS_WINDOW;
+            slot->has_window = true;
             read_window(self);
         }
         remember_last(self);
         return 0;
     }
-    if (slot->state == CELL_STALE) {
-        slot->state = CELL_NO_WINDOW;
-        slot->credit = FIRST_CREDIT * window_cost(self);
-    }
-    if (slot->credit >= window_cost(self) && place_window(self)) {
+    if (slot->credit >= -OVERDRAFT * window_cost(self) && place_window(self)) {
         slot->credit -= window_cost(self);
         return list_window(self);
     }
-    slot->rest = REST_BLOCKS;
-    earn(self, REST_BLOCKS * site->pieces * site->cost / TRIAL_SHARE);
+    slot->rest = slot->rested = slot->rested < LONGEST_REST / 2 ? 2 * slot->rested + SHORTEST_REST : LONGEST_REST;
+    earn(self, slot->rest * site->pieces * site->cost / TRIAL_SHARE);
     return site->pieces;
 }
 
 INLINE bool serve_hit(const call *self) {
-    if (self->slot->state != CELL_HAS_WINDOW || !read_window(self))
+    if (!self->slot->has_window || !read_window(self))
         return false;
     remember_last(self);
+    self->slot->rested = 0;
     earn(self, self->site->pieces * (self->site->cost - LOOKUP_COST - QUAD_COST * self->quads / 2));
     return true;
 }
