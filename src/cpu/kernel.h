@@ -42,8 +42,13 @@ typedef struct texture texture;
 /* Works in place on four vectors for each piece: three coordinates and a level become red, green, blue and alpha. */
 typedef void texture_function(const texture *self, void *vectors, int32_t pieces);
 
+/* Noise and heights are read from red alone, which takes about half the work. */
+typedef struct texture_reads {
+    texture_function *whole, *red;
+} texture_reads;
+
 struct texture {
-    texture_function *sample, *fetch;
+    texture_reads sample, fetch;
     int32_t size[4]; /* by ir_image_axis */
     texture_shape shape;
     texture_wrap wrap;
@@ -92,8 +97,8 @@ typedef int32_t cell_function(cell_slot *slot, void *records, const cell_site *s
 typedef struct kernel_runtime {
     cell_function *cells[CELL_KEYS][CELL_QUADS(CELL_RESULTS)];
     /* For bytes, then floats. */
-    texture_function *sample_plain[2]; /* flat, linear, one level */
-    texture_function *sample[2], *fetch[2];
+    texture_reads sample[2], fetch[2];
+    texture_reads sample_linear[2], sample_nearest[2]; /* only for a flat texture with one level */
 } kernel_runtime;
 
 /* Kernels. */

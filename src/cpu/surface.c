@@ -167,8 +167,7 @@ bool cpu_surface_bind(surface *self, nacre_sampler sampler, bool flipped, const 
                       texture *bound, nacre_error *error) {
     static const uint32_t transparent;
     if (!self) {
-        *bound =
-            (texture){.sample = runtime->sample[0], .fetch = runtime->fetch[0], .size = {1, 1, 1, 1}, .nearest = true};
+        *bound = (texture){.sample = runtime->sample_nearest[0], .fetch = runtime->fetch[0], .size = {1, 1, 1, 1}};
         bound->levels[0] = (texture_level){.texels = &transparent, .size = {1, 1, 1}};
         return true;
     }
@@ -176,9 +175,11 @@ bool cpu_surface_bind(surface *self, nacre_sampler sampler, bool flipped, const 
     border_kind border = choose_border(self, sampler);
     if (!prepare_levels(self, border, count, threads, error))
         return false;
-    bool plain = self->shape == TEXTURE_FLAT && sampler.filter == NACRE_FILTER_LINEAR;
+    const texture_reads *samplers = self->shape != TEXTURE_FLAT || count > 1 ? runtime->sample
+                                    : sampler.filter == NACRE_FILTER_NEAREST ? runtime->sample_nearest
+                                                                             : runtime->sample_linear;
     *bound = (texture){
-        .sample = (plain ? runtime->sample_plain : runtime->sample)[self->is_float],
+        .sample = samplers[self->is_float],
         .fetch = runtime->fetch[self->is_float],
         .size = {self->base.size[0], self->base.size[1], self->base.size[2], count},
         .shape = self->shape,

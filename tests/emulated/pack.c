@@ -47,11 +47,11 @@ bool __wrap_code_compile(const program *source, const code_options *options, con
            __real_code_compile(source, options, helper, reply, error);
 }
 
-static texture_function *place_of(const kernel_runtime *runtime, texture_function *function) {
-    uintptr_t place = offsetof(kernel_runtime, sample_plain);
-    while (memcmp((const char *)runtime + place, (const void *)&function, sizeof function) != 0)
-        place += sizeof function;
-    return (texture_function *)place; // NOLINT(performance-no-int-to-ptr)
+static texture_reads place_of(const kernel_runtime *runtime, texture_reads reads) {
+    uintptr_t place = offsetof(kernel_runtime, sample);
+    while (memcmp((const char *)runtime + place, &reads, sizeof reads) != 0)
+        place += sizeof reads;
+    return (texture_reads){.whole = (texture_function *)place}; // NOLINT(performance-no-int-to-ptr)
 }
 
 /* Copies a level with its border. */
@@ -73,7 +73,7 @@ static void pack_level(texture_level *level, const texture *whole, ptrdiff_t tex
 
 static texture pack_texture(texture own, const kernel_runtime *runtime) {
     for (int number = 0; number < own.size[3]; number++)
-        pack_level(&own.levels[number], &own, own.fetch == runtime->fetch[1] ? 16 : 4);
+        pack_level(&own.levels[number], &own, own.fetch.whole == runtime->fetch[1].whole ? 16 : 4);
     own.sample = place_of(runtime, own.sample);
     own.fetch = place_of(runtime, own.fetch);
     return own;

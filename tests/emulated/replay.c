@@ -16,8 +16,8 @@ static void *address_of(packed_draw *draw, const void *offset) {
     return (char *)draw + (uintptr_t)offset;
 }
 
-static texture_function *function_at(texture_function *place) {
-    return *(texture_function **)((char *)&runtime + (uintptr_t)place);
+static texture_reads reads_at(texture_reads place) {
+    return *(texture_reads *)((char *)&runtime + (uintptr_t)place.whole);
 }
 
 static void unpack(packed_draw *draw) {
@@ -30,8 +30,8 @@ static void unpack(packed_draw *draw) {
     draw->job.stride = sizeof pixels[0];
     draw->job.pixels = pixels[0];
     for (texture *own = draw->textures; own < draw->textures + PACKED_TEXTURES; own++) {
-        own->sample = function_at(own->sample);
-        own->fetch = function_at(own->fetch);
+        own->sample = reads_at(own->sample);
+        own->fetch = reads_at(own->fetch);
         for (texture_level *level = own->levels; level < own->levels + own->size[3]; level++) {
             level->texels = address_of(draw, level->texels);
             level->interior.texels = address_of(draw, level->interior.texels);

@@ -170,27 +170,43 @@ static void emit_divergent_if(emitter *self, const ir_node *node) {
     define(self, &fork->results, run_masked_side(self, node, !first, values));
 }
 
-/* A divergent loop keeps each lane's results from the last BREAK that the lane reached. */
-static void emit_break(emitter *self, const ir_node *node) {
-    loop_frame *loop = self->loop;
-    const ir_list *results = &loop->node->construct->results;
+static void keep_results(const emitter *self, const ir_node *exit, const pieces *leaving) {
+    const ir_list *results = &self->loop->node->construct->results;
+    const pieces *values = use_for(self, results, exit->args.at + 1);
+    EACH_PIECE(i, piece, values, results->count) {
+        LLVMValueRef kept = emit_use(self, results->at[i], true, piece);
+        emit_store(self, emit_select(self, leaving->at[piece], values[i].at[piece], kept),
+                   self->values[results->at[i]->id].value.at[piece], 0);
+    }
+}
+
+/* A divergent loop has its results in memory. Most iterations lose no lane, and then touch none of them. */
+static void emit_divergent_break(emitter *self, const ir_node *node) {
     const ir_node *condition = node->args.at[0];
-    LLVMBasicBlockRef leaving = emit_new_block(self);
     LLVMBasicBlockRef staying = emit_new_block(self);
     if (!ir_varies(condition)) {
-        LLVMBuildCondBr(self->builder, emit_use(self, condition, false, 0), leaving, staying);
-        emit_enter(self, leaving);
-    }
-    pieces *values = use_for(self, results, node->args.at + 1);
-    if (loop->divergent)
-        merge_running(self, values, loop->results, results->count);
-    if (ir_varies(condition)) {
+        emit_leave_if(self, LLVMBuildNot(self->builder, emit_use(self, condition, false, 0), ""), staying, LIKELY);
+        keep_results(self, node, &self->running);
+        LLVMBuildBr(self->builder, self->loop->exit);
+    } else {
         pieces holds = emit_use_all(self, condition, true);
-        loop->results = values;
+        pieces leaving = emit_running_where(self, &holds, true);
         self->running = emit_running_where(self, &holds, false);
-        LLVMBuildCondBr(self->builder, emit_any(self, &self->running), staying, leaving);
-        emit_enter(self, leaving);
+        emit_leave_if(self, LLVMBuildNot(self->builder, emit_any(self, &leaving), ""), staying, LIKELY);
+        keep_results(self, node, &leaving);
+        LLVMBuildCondBr(self->builder, emit_any(self, &self->running), staying, self->loop->exit);
     }
+    emit_enter(self, staying);
+}
+
+static void emit_uniform_break(emitter *self, const ir_node *node) {
+    loop_frame *loop = self->loop;
+    const ir_list *results = &loop->node->construct->results;
+    LLVMBasicBlockRef leaving = emit_new_block(self);
+    LLVMBasicBlockRef staying = emit_new_block(self);
+    LLVMBuildCondBr(self->builder, emit_use(self, node->args.at[0], false, 0), leaving, staying);
+    emit_enter(self, leaving);
+    pieces *values = use_for(self, results, node->args.at + 1);
     LLVMBuildBr(self->builder, loop->exit);
     LLVMPositionBuilderAtEnd(self->builder, loop->exit);
     if (loop->exit_phis)
@@ -246,6 +262,10 @@ static loop_frame open_loop(emitter *self, const ir_node *node) {
     for (unsigned piece = 0; loop.divergent && piece < self->piece_count; piece++)
         if (!self->running.at[piece])
             self->running.at[piece] = LLVMConstAllOnes(emit_type(self, IR_BOOL, true));
+    const ir_list *results = &node->construct->results;
+    for (uint32_t i = 0; loop.divergent && i < results->count; i++)
+        if (results->at[i]->type != IR_WORDS)
+            emit_place_in_scratch(self, results->at[i]);
     loop.exit = LLVMAppendBasicBlockInContext(self->context, self->function, "");
     return loop;
 }
@@ -260,13 +280,11 @@ static void emit_loop(emitter *self, const ir_node *node) {
 
     pieces outer = self->running;
     loop_frame loop = open_loop(self, node);
-    uint32_t kept_count = loop.divergent ? construct->results.count : 0;
     pieces *starts = use_for(self, parameters, node->args.at);
     LLVMBasicBlockRef header = emit_new_block(self);
     LLVMBasicBlockRef entry = fall_into(self, header);
     LLVMValueRef counter = loop.counter = emit_phi(self, emit_int(self, 0), entry);
     const pieces *carried = phis_from(self, starts, parameters->count, entry);
-    const pieces *kept = loop.results = phis_from(self, zeros_for(self, &construct->results), kept_count, entry);
     const pieces *running = phis_from(self, &self->running, loop.divergent, entry);
     if (loop.divergent)
         self->running = *running;
@@ -282,13 +300,13 @@ static void emit_loop(emitter *self, const ir_node *node) {
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(self->builder);
     emit_feed_phi(self, counter, LLVMBuildNSWAdd(self->builder, counter, emit_int(self, 1), ""));
     feed_phis(carried, next, parameters->count, latch);
-    feed_phis(kept, loop.results, kept_count, latch);
     feed_phis(running, &self->running, loop.divergent, latch);
     LLVMBuildBr(self->builder, header);
     LLVMMoveBasicBlockAfter(loop.exit, latch);
     LLVMPositionBuilderAtEnd(self->builder, loop.exit);
     self->running = outer;
-    define(self, &construct->results, loop.exit_phis);
+    if (!loop.divergent)
+        define(self, &construct->results, loop.exit_phis);
 }
 
 void emit_region(emitter *self, const ir_region *region) {
@@ -296,7 +314,7 @@ void emit_region(emitter *self, const ir_region *region) {
         switch (node->op) {
         case IR_IF: (ir_varies(node->args.at[0]) ? emit_divergent_if : emit_uniform_if)(self, node); break;
         case IR_LOOP: emit_loop(self, node); break;
-        case IR_BREAK: emit_break(self, node); break;
+        case IR_BREAK: (self->loop->divergent ? emit_divergent_break : emit_uniform_break)(self, node); break;
         case IR_MEMO: emit_memo(self, node); break;
         case IR_TABLE:
         case IR_ARRAY:

@@ -20,13 +20,13 @@ typedef struct emitted {
     size_t offset;    /* and where */
     bool in_memory;   /* `value` holds addresses. Loading at each use saves registers, and costs nothing on x86. */
     pieces *channels; /* of a texel */
+    bool is_more_than_red;
 } emitted;
 
 typedef struct loop_frame {
     const ir_node *node;
     LLVMValueRef counter; /* of iterations, from 0 */
     bool divergent;
-    pieces *results; /* so far, where it is divergent */
     pieces *exit_phis;
     LLVMBasicBlockRef exit;
     struct loop_frame *outer;
@@ -72,6 +72,8 @@ LLVMValueRef emit_load(const emitter *self, LLVMTypeRef type, LLVMValueRef addre
 void emit_store(const emitter *self, LLVMValueRef value, LLVMValueRef address, size_t offset);
 /* Returns the offset. */
 size_t emit_reserve_scratch(emitter *self, size_t bytes);
+/* Makes a varying value one that is in memory. */
+void emit_place_in_scratch(emitter *self, const ir_node *node);
 LLVMValueRef emit_constant_data(const emitter *self, const uint32_t *words, size_t count);
 LLVMValueRef emit_intrinsic(const emitter *self, const char *name, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_call(const emitter *self, LLVMTypeRef result, LLVMValueRef function, LLVMValueRef *arguments,
@@ -107,6 +109,9 @@ void emit_operation(emitter *self, const ir_node *node);
 void emit_array_access(emitter *self, const ir_node *node);
 void emit_image_access(emitter *self, const ir_node *node);
 void emit_memo(emitter *self, const ir_node *node);
+
+/* images.c: finds which channels each read must give, before any is emitted. */
+void emit_note_channels(emitter *self);
 
 #define ARGUMENTS(...) (LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((LLVMValueRef[]){__VA_ARGS__}))
 #define JOB_FIELD(self, type, field) emit_load(self, (self)->type, (self)->job, offsetof(kernel_job, field))

@@ -18,6 +18,16 @@ static size_t place_in_area(const emitter *self, unsigned piece, unsigned channe
     return (piece * CHANNELS + channel) * self->vector_size;
 }
 
+static void note_channel(ir_node *node, void *context) {
+    const emitter *self = context;
+    if (node->op == IR_CHANNEL && node->immediate != 0)
+        self->values[node->args.at[0]->id].is_more_than_red = true;
+}
+
+void emit_note_channels(emitter *self) {
+    ir_walk(&self->shader->root, note_channel, self);
+}
+
 static void read_texels(emitter *self, const ir_node *node) {
     unsigned count = emit_count(self, ir_varies(node));
     LLVMValueRef source = texture_of(self, node);
@@ -27,6 +37,7 @@ static void read_texels(emitter *self, const ir_node *node) {
             emit_store(self, coordinate.at[piece], self->call_area, place_in_area(self, piece, i));
     }
     size_t field = node->op == IR_SAMPLE ? offsetof(texture, sample) : offsetof(texture, fetch);
+    field += self->values[node->id].is_more_than_red ? offsetof(texture_reads, whole) : offsetof(texture_reads, red);
     emit_call(self, LLVMVoidTypeInContext(self->context), emit_load(self, self->pointer, source, field),
               ARGUMENTS(source, self->call_area, emit_int(self, count)));
     pieces *channels = self->values[node->id].channels = IR_NEW(self->shader, pieces, CHANNELS);

@@ -137,6 +137,7 @@ kernel_facts emit_kernel(ir_shader *shader, const emit_options *options, LLVMMod
         .values = IR_NEW(shader, emitted, shader->node_count),
     };
     shape_block(&self);
+    emit_note_channels(&self);
     start_function(&self);
     emit_blocks(&self);
     LLVMDisposeBuilder(self.builder);

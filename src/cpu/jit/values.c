@@ -105,6 +105,13 @@ size_t emit_reserve_scratch(emitter *self, size_t bytes) {
     return offset;
 }
 
+void emit_place_in_scratch(emitter *self, const ir_node *node) {
+    size_t offset = emit_reserve_scratch(self, self->piece_count * self->vector_size);
+    self->values[node->id].in_memory = true;
+    for (unsigned piece = 0; piece < self->piece_count; piece++)
+        self->values[node->id].value.at[piece] = emit_offset(self, self->scratch, offset + piece * self->vector_size);
+}
+
 LLVMValueRef emit_constant_data(const emitter *self, const uint32_t *words, size_t count) {
     LLVMValueRef bytes = LLVMConstStringInContext2(self->context, (const char *)words, count * sizeof *words, true);
     LLVMValueRef global = LLVMAddGlobal(self->module, LLVMTypeOf(bytes), "");

@@ -5,11 +5,14 @@
 
 enum {
     SMALL_COST = 120,
-    LARGE_COST = 1500, /* for a shader with a divergent loop */
+    /* For a shader with a divergent loop. A short loop is bound by latency, and gains most from more pieces. */
+    LARGE_COST = 1500,
+    LARGE_COST_WITH_SHORT_LOOPS = 3200,
+    SHORT_LOOP_COST = 250,
     /* Past these, compiling takes longer than many frames. */
     HUGE_COST = 6000,
     VAST_COST = 20000,
-    MOST_CARRIED = 7,
+    MOST_CARRIED = 10,
     BRANCH_COST = 10,
     CELL_COST = 30,
     CALL_COST = 8, /* of a sampler, in the kernel itself */
@@ -17,8 +20,9 @@ enum {
 
 typedef struct census {
     size_t cost;
-    unsigned most_carried; /* varying values in a divergent loop */
-    bool has_divergent_loop;
+    /* Of the divergent loops. */
+    size_t longest_loop;
+    unsigned most_carried; /* varying values */
 } census;
 
 static unsigned count_varying(const ir_list *values) {
@@ -43,13 +47,13 @@ static void take_census(const ir_region *region, census *found) {
     for (const ir_node *node = region->first; node; node = node->next) {
         if (!ir_varies(node))
             continue;
+        size_t before = found->cost;
         found->cost += size_of(node);
         for (unsigned i = 0; node->op != IR_MEMO && i < ir_body_count(node); i++)
             take_census(&node->construct->body[i], found);
         if (node->op == IR_LOOP && node->construct->body[0].control != region->control) {
-            found->has_divergent_loop = true;
-            found->most_carried = MAX_OF(found->most_carried, count_varying(&node->construct->parameters) +
-                                                                  count_varying(&node->construct->results));
+            found->longest_loop = MAX_OF(found->longest_loop, found->cost - before);
+            found->most_carried = MAX_OF(found->most_carried, count_varying(&node->construct->parameters));
         }
     }
 }
@@ -59,8 +63,9 @@ unsigned choose_pieces(ir_shader *shader, const isa *target) {
     take_census(&shader->root, &found);
     if (found.cost > HUGE_COST)
         return found.cost > VAST_COST ? 1 : 2;
-    if (found.has_divergent_loop)
-        return found.cost > LARGE_COST || found.most_carried > MOST_CARRIED ? 2 : 4;
+    size_t large = found.longest_loop > SHORT_LOOP_COST ? LARGE_COST : LARGE_COST_WITH_SHORT_LOOPS;
+    if (found.longest_loop)
+        return found.cost > large || found.most_carried > MOST_CARRIED ? 2 : 4;
     unsigned usual = target->lanes > 8 ? 2 : 4;
     return found.cost > SMALL_COST ? usual : 2 * usual;
 }

@@ -31,10 +31,19 @@ INLINE bool is_within(const survey *all, const texture_interior *inside, uint32_
     return !any((all->farthest[0] >= inside->end[0] - margin * 256) | (all->farthest[1] >= inside->end[1]));
 }
 
+INLINE void blend_float_pair(const quad *row, const footprint *at, floats colour[4]) {
+    floats right[4];
+    gather_quads(row, sizeof *row, &at->index, (words *)colour);
+    gather_quads(row + 1, sizeof *row, &at->index, (words *)right);
+    blend_towards(colour, right, as_ints(at->right & 255));
+}
+
 INLINE void blend_far(const texture_interior *inside, bool is_float, const footprint *at, floats colour[4]) {
     if (is_float) {
-        blend_floats(inside->texels, inside->stride, at->index.all, as_ints(at->right & 255), as_ints(at->down & 255),
-                     colour);
+        floats far[4];
+        blend_float_pair(inside->texels, at, colour);
+        blend_float_pair((const quad *)inside->texels + inside->stride, at, far);
+        blend_towards(colour, far, as_ints(at->down & 255));
         return;
     }
 #if LANES > 4
@@ -46,30 +55,38 @@ INLINE void blend_far(const texture_interior *inside, bool is_float, const footp
 #endif
 }
 
-/* False, with nothing changed, if any lane is at an edge. */
-INLINE bool sample_interior(const texture_interior *level, bool is_float, floats (*pieces)[4], int32_t count) {
+/* False, with nothing written, if any lane is at an edge. */
+INLINE bool sample_interior(const texture_interior *level, texel_form form, const piece_vectors *places,
+                            piece_vectors *colours, int32_t count) {
     const texture_interior inside = *level;
     footprint found[KERNEL_MOST_PIECES];
     survey all = {0};
+    floats colour[4];
     for (int i = 0; i < count; i++)
-        find_footprint(&inside, pieces[i], &found[i], &all);
+        find_footprint(&inside, places[i], &found[i], &all);
     SPILL(found);
     if (!is_within(&all, &inside, 0))
         return false;
     if (!any(as_ints(all.fractions & 255) != 0)) {
-        for (int i = 0; i < count; i++)
-            read_texels(inside.texels, is_float, found[i].index.all, pieces[i]);
+        for (int i = 0; i < count; i++) {
+            read_texels(inside.texels, form.is_float, found[i].index.all, colour);
+            keep_channels(form, colour, colours[i]);
+        }
         return true;
     }
 #if LANES > 4
-    if (!is_float && inside.end[0] > 3 * 256 && !any(all.distances > 3) && is_within(&all, &inside, 3)) {
-        for (int i = 0; i < count; i++)
-            blend_near(&inside, &found[i], pieces[i]);
+    if (!form.is_float && inside.end[0] > 3 * 256 && !any(all.distances > 3) && is_within(&all, &inside, 3)) {
+        for (int i = 0; i < count; i++) {
+            blend_near(&inside, &found[i], colour);
+            keep_channels(form, colour, colours[i]);
+        }
         return true;
     }
 #endif
-    for (int i = 0; i < count; i++)
-        blend_far(&inside, is_float, &found[i], pieces[i]);
+    for (int i = 0; i < count; i++) {
+        blend_far(&inside, form.is_float, &found[i], colour);
+        keep_channels(form, colour, colours[i]);
+    }
     return true;
 }
 

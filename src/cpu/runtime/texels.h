@@ -11,6 +11,20 @@
 typedef uint16_t halves VECTOR_OF(2 * LANES);
 typedef int16_t signed_halves VECTOR_OF(2 * LANES);
 
+typedef floats piece_vectors[4];
+
+/* What a function is built for. These are constants, so the work for unwanted channels is dropped. */
+typedef struct texel_form {
+    bool is_float;
+    int channels; /* the first so many are wanted */
+} texel_form;
+
+INLINE void keep_channels(texel_form form, const floats colour[4], floats kept[4]) {
+    UNROLLED for (int i = 0; i < form.channels; i++) {
+        kept[i] = colour[i];
+    }
+}
+
 /* 255 times this is exactly 1. */
 #define BYTE_STEP (1.0F / 255)
 
