@@ -21,7 +21,7 @@ runtime_command = [
   clang,
   '-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@',
   '-I' + meson.project_source_root() / 'src',
-  '-std=gnu11', '-O2', '-Wall', '-Wextra', '-fPIC', '-fvisibility=hidden', '-nostdlibinc',
+  '-std=gnu11', '-O2', '-Wall', '-Wextra', '-fPIC', '-fvisibility=hidden',
   '-ffp-contract=off', '-fno-math-errno', '-fdenormal-fp-math=preserve-sign', '-fno-strict-aliasing',
   '-fno-stack-protector', '-fno-asynchronous-unwind-tables', '-fno-unwind-tables',
 ] + (get_option('werror') ? ['-Werror'] : [])
@@ -44,7 +44,7 @@ foreach isa, flags : isa_flags
         input: 'runtime' / part + '.c',
         output: output,
         depfile: output + '.d',
-        command: [runtime_command, flags, '-DISA=' + isa, kind == 'bc' ? ['-emit-llvm'] : []],
+        command: [runtime_command, flags, '-nostdlibinc', '-DISA=' + isa, kind == 'bc' ? ['-emit-llvm'] : []],
       ),
     }
   endforeach
@@ -55,6 +55,16 @@ foreach isa, flags : isa_flags
   endif
 endforeach
 
+folding = []
+foreach part : ['folding', 'maths']
+  folding += custom_target(
+    input: 'runtime' / part + '.c',
+    output: part + '_host.o',
+    depfile: part + '_host.o.d',
+    command: [runtime_command, '-I' + meson.project_source_root() / 'include', '-DALWAYS_FUSED'],
+  )
+endforeach
+
 library_sources += files('backend.c', 'code.c', 'host.c', 'levels.c', 'pool.c', 'surface.c', 'tiles.c')
 library_arguments += '-DNACRE_HAVE_CPU'
 
@@ -63,6 +73,7 @@ helpers += {
     'sources': [
       ir_sources,
       opt_sources,
+      folding,
       files(
         'jit/arrays.c',
         'jit/control.c',

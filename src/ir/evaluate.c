@@ -1,4 +1,4 @@
-/* Constant evaluation. Maths functions are left to run time, so that they have one implementation. */
+/* Constant evaluation. */
 #include "ir/ir.h"
 
 #include <float.h>
@@ -74,7 +74,7 @@ static float flushed(ir_op op, float value) {
     return fabsf(value) < FLT_MIN && op != IR_FNEG && op != IR_FABS ? copysignf(0, value) : value;
 }
 
-bool ir_evaluate(const ir_node *node, const uint32_t *operands, uint32_t *result) {
+bool ir_evaluate(const ir_shader *shader, const ir_node *node, const uint32_t *operands, uint32_t *result) {
     uint32_t count = node->args.count;
     if (count == 0 || count > 3)
         return false;
@@ -91,7 +91,9 @@ bool ir_evaluate(const ir_node *node, const uint32_t *operands, uint32_t *result
     if (node->type != IR_FLOAT)
         return evaluate_from_float(node->op, a, b, result);
     float value = 0;
-    if (!evaluate_to_float(node->op, a, b, c, &value))
+    if (ir_has(node, IR_RUNTIME) && shader->fold_function)
+        value = shader->fold_function(node->op, a, b);
+    else if (!evaluate_to_float(node->op, a, b, c, &value))
         return false;
     *result = isnan(value) ? IR_NAN_BITS : ir_float_to_bits(flushed(node->op, value));
     return true;

@@ -122,7 +122,9 @@ typedef struct ir_shader {
     uint32_t node_count;
     uint32_t mipmapped; /* a bit for each slot whose image may have several levels */
     bool fused;         /* the target has FMA */
-    ir_list leaves;     /* a hash table */
+    /* Works out a maths function with the kernels' own code. Without it, they are left to run time. */
+    float (*fold_function)(ir_op op, float first, float second);
+    ir_list leaves; /* a hash table */
     nacre_error *error;
     jmp_buf failure;
 } ir_shader;
@@ -173,6 +175,11 @@ unsigned ir_body_count(const ir_node *node);
 ir_region *ir_home(const ir_node *node);
 /* The node in a region's list that gives a value: its owner for a result, else itself. */
 ir_node *ir_maker(ir_node *node);
+/* The nodes that hand values to a construct's results are its BREAKs, or else its YIELDs. NULL comes before the first
+ * and after the last. */
+ir_node *ir_next_exit(const ir_node *construct, const ir_node *exit);
+/* What a parameter or a result gets from its owner, a YIELD or a BREAK. */
+ir_node *ir_handed_to(const ir_node *value, const ir_node *by);
 bool ir_operands_fit(const ir_node *node);
 bool ir_never_nan(const ir_node *node);
 /* The TABLE or ARRAY that a version of an array comes from. */
@@ -227,7 +234,7 @@ bool ir_is_inside(const ir_node *value, const ir_node *construct);
 
 /* evaluate.c: the node's value for these operands, bit for bit as at run time. False for an operation that is left to
  * run time. */
-bool ir_evaluate(const ir_node *node, const uint32_t *operands, uint32_t *result);
+bool ir_evaluate(const ir_shader *shader, const ir_node *node, const uint32_t *operands, uint32_t *result);
 
 /* print.c */
 void ir_print(const ir_shader *shader, FILE *out);

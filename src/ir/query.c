@@ -17,51 +17,90 @@ ir_node *ir_maker(ir_node *node) {
     return node->op == IR_RESULT ? node->owner : node;
 }
 
-static bool never_nan_within(const ir_node *node, int depth) {
-    ir_node *const *args = node->args.at;
-    if (depth == 0)
+ir_node *ir_next_exit(const ir_node *construct, const ir_node *exit) {
+    const ir_region *bodies = construct->construct->body;
+    if (construct->op != IR_LOOP)
+        return !exit ? bodies[0].last : exit == bodies[0].last && construct->op == IR_IF ? bodies[1].last : NULL;
+    ir_node *node = exit ? exit->next : bodies[0].first;
+    while (node && node->op != IR_BREAK)
+        node = node->next;
+    return node;
+}
+
+ir_node *ir_handed_to(const ir_node *value, const ir_node *by) {
+    return by->args.at[value->immediate + (by->op == IR_BREAK)];
+}
+
+/* The loop parameters that are being proved, and are meanwhile taken to be numbers. */
+typedef struct assumption {
+    const ir_node *parameter;
+    const struct assumption *outer;
+} assumption;
+
+static bool is_number(const ir_node *node, const assumption *assumed, int *budget);
+
+static bool is_number_parameter(const ir_node *parameter, const assumption *assumed, int *budget) {
+    for (const assumption *earlier = assumed; earlier; earlier = earlier->outer)
+        if (earlier->parameter == parameter)
+            return true;
+    const ir_node *owner = parameter->owner;
+    return owner->op == IR_LOOP && is_number(ir_handed_to(parameter, owner), assumed, budget) &&
+           is_number(ir_handed_to(parameter, owner->construct->body[0].last), &(assumption){parameter, assumed},
+                     budget);
+}
+
+static bool is_number_result(const ir_node *result, const assumption *assumed, int *budget) {
+    for (const ir_node *exit = NULL; (exit = ir_next_exit(result->owner, exit));)
+        if (!is_number(ir_handed_to(result, exit), assumed, budget))
+            return false;
+    return true;
+}
+
+static bool is_finite_constant(const ir_node *node) {
+    return node->op == IR_CONST && isfinite(ir_bits_to_float(node->immediate));
+}
+
+static bool is_number(const ir_node *node, const assumption *assumed, int *budget) {
+    while (node->replacement)
+        node = node->replacement;
+    ir_node *const *x = node->args.at;
+    if (--*budget < 0)
         return false;
     switch (node->op) {
     case IR_CONST: return !isnan(ir_bits_to_float(node->immediate));
     case IR_COORD:
     case IR_SIGNED_TO_FLOAT:
     case IR_UNSIGNED_TO_FLOAT: return true;
+    case IR_PARAMETER: return is_number_parameter(node, assumed, budget);
+    case IR_RESULT: return is_number_result(node, assumed, budget);
     case IR_FMIN:
-    case IR_FMAX: return never_nan_within(args[1], depth - 1) || never_nan_within(args[0], depth - 1);
-    case IR_SELECT: return never_nan_within(args[1], depth - 1) && never_nan_within(args[2], depth - 1);
-    case IR_FMUL: return args[0] == args[1] && never_nan_within(args[0], depth - 1);
+    case IR_FMAX: return is_number(x[1], assumed, budget) || is_number(x[0], assumed, budget);
+    case IR_SELECT: return is_number(x[1], assumed, budget) && is_number(x[2], assumed, budget);
+    case IR_FMUL:
+        return (x[0] == x[1] || (x[1]->op == IR_CONST && isnormal(ir_bits_to_float(x[1]->immediate)))) &&
+               is_number(x[0], assumed, budget);
     case IR_FADD:
     case IR_FSUB:
-        return args[1]->op == IR_CONST && isfinite(ir_bits_to_float(args[1]->immediate)) &&
-               never_nan_within(args[0], depth - 1);
+        return (is_finite_constant(x[0]) || is_finite_constant(x[1])) &&
+               is_number(x[is_finite_constant(x[0])], assumed, budget);
     case IR_FNEG:
     case IR_FABS:
-    case IR_FLOOR: return never_nan_within(args[0], depth - 1);
+    case IR_FLOOR: return is_number(x[0], assumed, budget);
     default: return false;
     }
 }
 
 bool ir_never_nan(const ir_node *node) {
-    return never_nan_within(node, 5);
-}
-
-/* What the first way out of a construct gives for one of its results. */
-static ir_node *first_source(const ir_node *result) {
-    const ir_region *body = &result->owner->construct->body[0];
-    if (result->owner->op != IR_LOOP)
-        return body->last->args.at[result->immediate];
-    const ir_node *exit = body->first;
-    while (exit->op != IR_BREAK)
-        exit = exit->next;
-    return exit->args.at[1 + result->immediate];
+    int budget = 200;
+    return is_number(node, NULL, &budget);
 }
 
 ir_node *ir_array_root(ir_node *version) {
     for (;;) {
         switch (version->op) {
         case IR_STORE: version = version->args.at[0]; break;
-        case IR_PARAMETER: version = version->owner->args.at[version->immediate]; break;
-        case IR_RESULT: version = first_source(version); break;
+        case IR_PARAMETER: version = ir_handed_to(version, version->owner); break;
+        case IR_RESULT: version = ir_handed_to(version, ir_next_exit(version->owner, NULL)); break;
         default: return version;
         }
     }

@@ -27,7 +27,7 @@ static ir_node *fold(ir_shader *shader, const ir_node *node) {
             return NULL;
         operands[i] = node->args.at[i]->immediate;
     }
-    return ir_evaluate(node, operands, &result) ? ir_leaf(shader, IR_CONST, node->type, result) : NULL;
+    return ir_evaluate(shader, node, operands, &result) ? ir_leaf(shader, IR_CONST, node->type, result) : NULL;
 }
 
 static void swap_operands(ir_node *node) {
@@ -184,7 +184,16 @@ static ir_node *rewrite_unary(ir_shader *shader, const ir_node *node, ir_node *a
     switch (node->op) {
     case IR_NOT:
     case IR_FNEG: return a->op == node->op ? a->args.at[0] : NULL;
-    case IR_FABS: return a->op == IR_FNEG || a->op == IR_FABS ? IR(shader, IR_FABS, a->args.at[0]) : NULL;
+    case IR_FABS:
+        if (licence == OPT_DEFINING && a->op == IR_SQRT) /* not exact: the root of -0 is -0 */
+            return a;
+        return a->op == IR_FNEG || a->op == IR_FABS ? IR(shader, IR_FABS, a->args.at[0]) : NULL;
+    case IR_SIN:
+    case IR_COS:
+        if (licence != OPT_DEFINING || a->op != IR_FNEG)
+            return NULL;
+        return node->op == IR_COS ? IR(shader, IR_COS, a->args.at[0])
+                                  : IR(shader, IR_FNEG, IR(shader, IR_SIN, a->args.at[0]));
     case IR_FLOOR:
     case IR_CEIL:
     case IR_TRUNC:

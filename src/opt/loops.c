@@ -13,6 +13,7 @@ enum {
 
 /* The parameters of one loop in one iteration, where they follow from constants alone. */
 typedef struct iteration {
+    const ir_shader *shader;
     const ir_node *loop;
     uint32_t *bits;
     bool *known;
@@ -40,7 +41,7 @@ static bool evaluate(const iteration *now, const ir_node *node, int depth, uint3
         }
         all_known &= known;
     }
-    return all_known && ir_evaluate(node, operands, bits);
+    return all_known && ir_evaluate(now->shader, node, operands, bits);
 }
 
 /* Sets `next` from the loop's operands or its YIELD. False if nothing is known any more. */
@@ -66,7 +67,7 @@ static ending find_ending(ir_shader *shader, const ir_node *node) {
     uint32_t count = loop->parameters.count;
     iteration states[2];
     for (int i = 0; i < 2; i++)
-        states[i] = (iteration){node, IR_NEW(shader, uint32_t, count), IR_NEW(shader, bool, count)};
+        states[i] = (iteration){shader, node, IR_NEW(shader, uint32_t, count), IR_NEW(shader, bool, count)};
     for (uint32_t i = 0; i < count; i++)
         states[0].known[i] = true;
     advance(&states[0], &node->args, &states[1]);

@@ -13,5 +13,6 @@ opt_sources = files(
   'simplify.c',
   'specialise.c',
   'ssa.c',
+  'twins.c',
   'unroll.c',
 )

@@ -28,6 +28,10 @@ void opt_reuse_by_cell(ir_shader *shader);
 /* algebra.c: a simpler value for the node, built at the cursor if need be, or NULL. May reorder the node's operands. */
 ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_licence licence);
 
+/* twins.c: gives a replacement to each parameter or result of an IF or a LOOP that repeats another value. True if a
+ * parameter got one. */
+bool opt_merge_twins(const ir_node *node);
+
 /* loops.c: the BREAK by which every pixel leaves a loop, in its last trip; or NULL. */
 const ir_node *opt_certain_exit(ir_shader *shader, const ir_node *loop);
 

@@ -128,27 +128,15 @@ static bool simplify_if(simplifier *self, ir_node *node) {
         else if (is_visible(then) && is_visible(otherwise) && then->type != IR_WORDS)
             fork->results.at[i]->replacement = IR(self->shader, IR_SELECT, condition, then, otherwise);
     }
+    opt_merge_twins(node);
     return false;
 }
 
-static ir_node *next_break(ir_node *node) {
-    while (node && node->op != IR_BREAK)
-        node = node->next;
-    return node;
-}
-
-/* Finds the parameters and results that are one value from outside the loop. */
-static void drop_invariants(simplifier *self, const ir_node *node) {
+/* Finds the results that are one value from outside the loop. */
+static void drop_invariants(const simplifier *self, const ir_node *node) {
     const ir_construct *loop = node->construct;
-    for (uint32_t i = 0; i < loop->parameters.count; i++) {
-        const ir_node *next = loop->body[0].last->args.at[i];
-        if (next == loop->parameters.at[i] || next == node->args.at[i]) {
-            loop->parameters.at[i]->replacement = node->args.at[i];
-            self->again = true;
-        }
-    }
     ir_list exits = {0};
-    for (ir_node *exit = next_break(loop->body[0].first); exit; exit = next_break(exit->next))
+    for (ir_node *exit = NULL; (exit = ir_next_exit(node, exit));)
         ir_push(self->shader, &exits, exit);
     for (uint32_t i = 0; exits.count && i < loop->results.count; i++) {
         ir_node *value = ir_resolve(exits.at[0]->args.at[1 + i]);
@@ -162,7 +150,7 @@ static void drop_invariants(simplifier *self, const ir_node *node) {
 
 static bool simplify_loop(simplifier *self, ir_node *node) {
     ir_construct *loop = node->construct;
-    const ir_node *exit = next_break(loop->body[0].first);
+    const ir_node *exit = ir_next_exit(node, NULL);
     if (ir_is_bits(exit->args.at[0], true)) {
         for (uint32_t i = 0; i < loop->parameters.count; i++)
             loop->parameters.at[i]->replacement = node->args.at[i];
@@ -172,15 +160,16 @@ static bool simplify_loop(simplifier *self, ir_node *node) {
     uint32_t assumed = self->assumed.count;
     simplify_region(self, &loop->body[0]);
     forget_since(self, assumed);
+    self->again |= opt_merge_twins(node);
     drop_invariants(self, node);
-    self->again |= ir_is_bits(next_break(loop->body[0].first)->args.at[0], true);
+    self->again |= ir_is_bits(ir_next_exit(node, NULL)->args.at[0], true);
     return false;
 }
 
 static bool simplify_break(simplifier *self, ir_node *node) {
     ir_node *condition = node->args.at[0] = resolve(self, node->args.at[0]);
     const ir_region *body = node->region;
-    if (ir_is_bits(condition, false) && (next_break(body->first) != node || next_break(node->next))) {
+    if (ir_is_bits(condition, false) && (ir_next_exit(body->owner, NULL) != node || ir_next_exit(body->owner, node))) {
         ir_unlink(node);
         return true;
     }

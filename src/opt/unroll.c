@@ -1,12 +1,18 @@
-/* Unrolls the short loops that fill or read arrays, so that simplify.c can turn the arrays into plain values. Other
- * loops stay rolled. Needs SSA with no memo, and loops that are bounded and weighed. */
+/* Unrolls short loops. Where they fill or read arrays, simplify.c can then turn the arrays into plain values.
+ * Others go only while they add little to compile: their iterations then share work, and one cell memo. Needs SSA
+ * with no memo, and loops that are bounded and weighed. */
 #include "opt/passes.h"
 
-enum { MOST_TRIPS = 17, LOOP_BUDGET = 4000, SHADER_BUDGET = 60000 };
+/* The cost of a loop is that of all its trips. */
+typedef struct allowance {
+    uint32_t trips;
+    size_t inner_cost, outer_cost; /* of a loop that is in another, and of one that is not */
+    size_t shader_cost;            /* that is left */
+} allowance;
 
 typedef struct unroller {
     ir_shader *shader;
-    size_t budget;
+    allowance for_arrays, for_others;
 } unroller;
 
 static bool indexes_by_iteration(const ir_node *node) {
@@ -45,27 +51,37 @@ static void unroll(ir_shader *shader, ir_node *node, const ir_node *exit) {
     ir_unlink(node);
 }
 
+static void try_to_unroll(ir_shader *shader, ir_node *node, allowance *left, bool in_loop) {
+    size_t cost = node->construct->loop.trips * ir_cost(node);
+    if (node->construct->loop.trips > left->trips || cost > left->shader_cost ||
+        cost > (in_loop ? left->inner_cost : left->outer_cost))
+        return;
+    const ir_node *exit = opt_certain_exit(shader, node);
+    if (exit) {
+        left->shader_cost -= cost;
+        unroll(shader, node, exit);
+    }
+}
+
 /* Inner loops go first. Their copies have no dependence yet, so a loop is judged before them. */
-static void unroll_in(unroller *self, ir_region *region) {
+static void unroll_in(unroller *self, ir_region *region, bool in_loop) {
     IR_EACH(node, region) {
         ir_resolve_args(node);
-        bool wanted =
-            node->op == IR_LOOP && !ir_is_counted(node) && ir_contains(&node->construct->body[0], indexes_by_iteration);
+        bool is_candidate = node->op == IR_LOOP && !ir_is_counted(node) && ir_varies(node);
+        bool has_arrays = is_candidate && ir_contains(&node->construct->body[0], indexes_by_iteration);
         for (unsigned i = 0; i < ir_body_count(node); i++)
-            unroll_in(self, &node->construct->body[i]);
-        if (!wanted || node->construct->loop.trips > MOST_TRIPS)
-            continue;
-        size_t cost = node->construct->loop.trips * ir_cost(node);
-        const ir_node *exit =
-            cost <= MIN_OF((size_t)LOOP_BUDGET, self->budget) ? opt_certain_exit(self->shader, node) : NULL;
-        if (exit) {
-            self->budget -= cost;
-            unroll(self->shader, node, exit);
-        }
+            unroll_in(self, &node->construct->body[i], in_loop || node->op == IR_LOOP);
+        if (is_candidate)
+            try_to_unroll(self->shader, node, has_arrays ? &self->for_arrays : &self->for_others, in_loop);
     }
 }
 
 void opt_unroll(ir_shader *shader) {
+    unroller self = {
+        .shader = shader,
+        .for_arrays = {.trips = 17, .inner_cost = 4000, .outer_cost = 4000, .shader_cost = 60000},
+        .for_others = {.trips = 11, .inner_cost = 1500, .outer_cost = 500, .shader_cost = 3000},
+    };
     opt_find_dependence(shader);
-    unroll_in(&(unroller){shader, SHADER_BUDGET}, &shader->root);
+    unroll_in(&self, &shader->root, false);
 }

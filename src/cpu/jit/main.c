@@ -5,6 +5,7 @@
 #include "cpu/jit/machine.h"
 #include "cpu/kernel.h"
 #include "cpu/request.h"
+#include "cpu/runtime/folding.h"
 #include "ir/spirv/spirv.h"
 #include "opt/opt.h"
 
@@ -91,6 +92,7 @@ static void read_request(ir_shader *shader, compilation *self) {
     self->emitter.format = (nacre_format)format;
     shader->mipmapped = (uint32_t)mipmapped;
     shader->fused = self->emitter.target->fused;
+    shader->fold_function = shader->fused ? runtime_fold : NULL;
     read_fixed_words(shader, self, fixed);
     read_tuning(shader, self, tuning);
 }

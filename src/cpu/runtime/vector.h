@@ -19,7 +19,7 @@
 #define EACH_QUAD(F) F(0)
 #endif
 
-#if defined(__FMA__) || defined(__aarch64__)
+#if defined(__FMA__) || defined(__aarch64__) || defined(ALWAYS_FUSED)
 #define HAS_FMA 1
 #else
 #define HAS_FMA 0
