@@ -2,27 +2,20 @@
 
 import os
 
+import scenes
 import support
 from reference.scene import picture
+from scenes import FIXTURES
 from support import Argument
 
 SIZE = (160, 90)
-FIXTURES = support.ROOT / "tests/effects"
 CASES = support.ROOT / "tests/cases"
 
 
 class Gpu(support.TestCase):
     def test_draws_what_the_cpu_draws(self) -> None:
-        smooth = picture("smooth", SIZE)
-        scenes: list[list[Argument]] = [
-            ["warp"],
-            ["portal"],
-            ["noise"],
-            ["shatter", "-i", smooth, "--preset", "hide"],
-            [FIXTURES / "turned.hlsl", "-i", smooth, "--samples", 3],
-            [FIXTURES / "trail.fs"],
-        ]
-        for effect, *options in scenes:
+        sampled: list[Argument] = [FIXTURES / "turned.hlsl", "-i", picture("smooth", SIZE), "--samples", 3]
+        for effect, *options in [*scenes.of_one_pass(SIZE), *scenes.WITH_BUFFERS, sampled]:
             with self.subTest(effect):
                 gpu, cpu = (
                     support.render(effect, *options, "-t", 1.2, "--backend", name, size=SIZE) for name in ("gpu", "cpu")

@@ -7,15 +7,16 @@ import shutil
 import unittest
 from pathlib import Path
 
+import scenes
 import support
 from browser import PROGRAM, Browser
 from conformance import sets
 from reference.scene import picture
+from scenes import FIXTURES
 from support import Argument
 
 SIZE = (192, 108)
 WIDE = (700, 400)  # enough for the panel to start open
-FIXTURES = support.ROOT / "tests/effects"
 RUNNING = "document.body.classList.contains('running')"
 browser = Browser()
 
@@ -55,17 +56,13 @@ class Page(WebTest):
         browser.wait_for(until)
 
     def test_draws_what_render_draws(self) -> None:
-        smooth = picture("smooth", (300, 300))
-        scenes: list[list[Argument]] = [
+        size = (300, 300)
+        with_options: list[list[Argument]] = [
             ["warp", "--tween", "rate=4:duration=3:ease=bounce.out"],
             ["portal", "--set", "twinkle=1"],
-            ["noise"],
-            ["shatter", "-i", smooth, "--preset", "hide"],
-            ["fade", "-i", smooth, "-i", picture("smooth", (100, 300)), "--fit", "contain"],
-            [FIXTURES / "turned.hlsl", "-i", smooth],
-            [FIXTURES / "trail.fs"],
+            ["fade", "-i", picture("smooth", size), "-i", picture("smooth", (100, 300)), "--fit", "contain"],
         ]
-        for effect, *options in scenes:
+        for effect, *options in [*scenes.of_one_pass(size), *scenes.WITH_BUFFERS, *with_options]:
             with self.subTest(effect):
                 self.open(effect, *options, "--bare", time=1.2)
                 self.assert_shows(effect, *options, "-t", 1.2)
@@ -179,15 +176,7 @@ class Material(WebTest):
         browser.wait_for("window.show")
 
     def test_draws_what_render_draws(self) -> None:
-        smooth = picture("smooth", SIZE)
-        scenes: list[list[Argument]] = [
-            ["warp"],
-            ["portal"],
-            ["noise"],
-            ["shatter", "-i", smooth, "--preset", "hide"],
-            [FIXTURES / "turned.hlsl", "-i", smooth],
-        ]
-        for effect, *options in scenes:
+        for effect, *options in scenes.of_one_pass(SIZE):
             with self.subTest(effect):
                 self.open(effect, *options)
                 browser.evaluate("show(createMaterial(), 1.2)")

@@ -1,0 +1,20 @@
+"""What the GPU back end, the web page and the Three.js material all have to draw as the CPU does."""
+
+import support
+from reference.scene import picture
+from support import Argument
+
+FIXTURES = support.ROOT / "tests/effects"
+WITH_BUFFERS: list[list[Argument]] = [[FIXTURES / "trail.fs"]]
+
+
+def of_one_pass(picture_size: tuple[int, int]) -> list[list[Argument]]:
+    """Each is an effect and its options."""
+    smooth = picture("smooth", picture_size)
+    return [
+        ["warp"],
+        ["portal"],
+        ["noise"],
+        ["shatter", "-i", smooth, "--preset", "hide"],
+        [FIXTURES / "turned.hlsl", "-i", smooth],
+    ]
