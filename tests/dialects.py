@@ -259,6 +259,45 @@ class Shadertoy(Case):
         self.assert_draws(source, (102, 102, 0, 255), "-t", 2)
 
 
+class Discard(Case):
+    """Frames 0 and 1 write 0.2 and 0.4, and the later ones discard."""
+
+    def test_keeps_the_pixel_of_a_shadertoy_buffer(self) -> None:
+        helper = "float[1] level(int n) { if (n > 1) discard; else return float[1](.2 * float(n + 1)); }"
+        for body in [
+            "o = vec4(1); for (;;) if (iFrame > 1) discard; else break; o *= .2 * float(iFrame + 1);",
+            "float x = 0.; while (x == 0.) x = level(iFrame)[0]; o = vec4(x);",
+            "float x = level(iFrame)[0]; for (;;) if (x > 0.) break; do o += x; while (o.r == 0. || o.g == 0.);",
+        ]:
+            tabs = [
+                tab("image", "o.r = texture(iChannel0, p).a;", {"type": "buffer", "id": 257}),
+                tab("buffer", body, name="Buffer A"),
+                {"type": "common", "code": helper},
+            ]
+            with self.subTest(body):
+                self.assert_draws(json.dumps({"renderpass": tabs}), (102, 0, 0, 255), "-r", 1, "-t", 3, name="a.json")
+
+    def test_keeps_the_pixel_of_an_isf_target_only_if_it_is_persistent(self) -> None:
+        code = "void main() { gl_FragColor = vec4(FRAMEINDEX + 1) / 5.; if (FRAMEINDEX > 1) discard; }"
+        for persistent, level in [(True, 102), (False, 0)]:
+            source = isf(code, PASSES=[{"TARGET": "a", "PERSISTENT": persistent}])
+            self.assert_draws(source, (level,) * 4, "-r", 1, "-t", 3)
+
+    def test_keeps_the_pixel_of_a_glslviewer_buffer_through_any_output(self) -> None:
+        source = """#version 330
+            uniform sampler2D u_buffer0; uniform int u_frame; in vec2 uv;
+            layout(location = 2) out vec4 other; layout(location = 0) out vec4 output[2];
+            void main() {
+            #ifdef BUFFER_0
+                if (u_frame > 1) discard;
+                other = vec4(1); output[0] = vec4(uv, float(u_frame + 1) / 5., 1);
+            #else
+                output[0] = texture(u_buffer0, uv);
+            #endif
+            }"""
+        self.assert_draws(source, (16, 239, 102, 255), "-r", 1, "-t", 3)
+
+
 class Transition(Case):
     def test_comments_give_defaults(self) -> None:
         source = """uniform float a, b; // = 1 ; any remark

@@ -5,7 +5,7 @@ from reference.scene import picture
 from support import Argument
 
 FIXTURES = support.ROOT / "tests/effects"
-WITH_BUFFERS: list[list[Argument]] = [[FIXTURES / "trail.fs"]]
+WITH_BUFFERS: list[list[Argument]] = [[FIXTURES / "trail.fs"], [FIXTURES / "kept.fs"]]
 
 
 def of_one_pass(picture_size: tuple[int, int]) -> list[list[Argument]]:

@@ -13,7 +13,7 @@ static void describe(front *run, const uint8_t *data, size_t size, message *repl
     outline effect = {.dialect = "spirv"};
     pass_plan plan = {.given = customary_uniforms, .otherwise.wanted.sampler = LINEAR_CLAMP};
     plan.fragment = module_read(run, words, size / 4, (place){source_create(run, "fuzz", "", 0), 0}, NULL);
-    outline_add_pass(run, &effect, &plan);
+    outline_add_pass(run, &effect, plan);
     outline_reply(run, &effect, reply);
 }
 

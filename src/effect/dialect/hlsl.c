@@ -7,5 +7,5 @@ void hlsl_read(front *run, const source *file, outline *effect) {
     preprocessor *input = hlsl_begin(run);
     preprocess(input, file);
     hlsl_compile(input, NULL, NULL, &plan);
-    outline_add_pass(run, effect, &plan);
+    outline_add_pass(run, effect, plan);
 }

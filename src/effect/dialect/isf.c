@@ -268,7 +268,7 @@ static void add_showing_pass(const reader *state, const buffer *shown) {
     input->macros = (macro_set){0};
     preprocess(input, source_prelude(state->run, "copy.glsl"));
     plan.fragment = glsl_compile(input, STAGE_FRAGMENT);
-    outline_add_pass(state->run, state->effect, &plan);
+    outline_add_pass(state->run, state->effect, plan);
 }
 
 /* What a pass without a target draws is covered by the last one. */
@@ -280,7 +280,7 @@ static void add_passes(reader *state) {
         state->plan.target = target ? find_buffer(state, target) : NULL;
         state->plan.index = (int)index;
         if (target || index + 1 == count)
-            outline_add_pass(state->run, state->effect, &state->plan);
+            outline_add_pass(state->run, state->effect, state->plan);
     }
     if (state->plan.target)
         add_showing_pass(state, state->plan.target);

@@ -50,7 +50,7 @@ static void add_pass(front *run, const source *file, outline *effect, pass_plan 
     if (vertex)
         plan.vertex = compile_stage(run, vertex, STAGE_VERTEX, macro);
     plan.otherwise.flip = is_from_paper(&plan);
-    outline_add_pass(run, effect, &plan);
+    outline_add_pass(run, effect, plan);
 }
 
 void plain_read(front *run, const source *file, outline *effect) {

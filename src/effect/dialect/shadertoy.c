@@ -57,7 +57,7 @@ static void add_tab(const reader *state, tab *page) {
     page->plan.otherwise.wanted.sampler = usual_sampler;
     if (!page->plan.fragment)
         page->plan.fragment = glsl_compile(preprocess_tab(state, page), STAGE_FRAGMENT);
-    outline_add_pass(state->run, state->effect, &page->plan);
+    outline_add_pass(state->run, state->effect, page->plan);
 }
 
 /* The export and the site's API spell some keys differently. */

@@ -48,5 +48,5 @@ void spirv_read(front *run, const message *request, outline *effect) {
                       .y_down = code->from_hlsl,
                       .given = customary_uniforms,
                       .otherwise.wanted.sampler = LINEAR_CLAMP};
-    outline_add_pass(run, effect, &plan);
+    outline_add_pass(run, effect, plan);
 }

@@ -79,5 +79,5 @@ void transition_read(front *run, const source *file, outline *effect) {
     input->macros = (macro_set){0};
     dialect_add_main(input, "transition-main.glsl", "transition");
     plan.fragment = glsl_compile(input, STAGE_FRAGMENT);
-    outline_add_pass(run, effect, &plan);
+    outline_add_pass(run, effect, plan);
 }

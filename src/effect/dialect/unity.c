@@ -156,5 +156,5 @@ void unity_read(front *run, const source *file, outline *effect) {
     refuse_lighting(run, &input->output);
     pass_plan plan = {.otherwise.wanted.sampler = usual_sampler};
     hlsl_compile(input, named.vertex, named.fragment, &plan);
-    outline_add_pass(run, effect, &plan);
+    outline_add_pass(run, effect, plan);
 }

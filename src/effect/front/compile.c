@@ -113,5 +113,6 @@ module *compile(front *run, const compilation *job, bool may_fail) {
         report(run, job->program, log, &lines, user_start(job->program));
     module *code = module_read(run, words, result.count, user_start(job->program), &job->notes);
     code->lines = lines;
+    code->origin = memcpy(NEW(run, compilation, 1), job, sizeof *job);
     return code;
 }

@@ -63,19 +63,21 @@ static json_t *store_module(front *run, outline *effect, const module *code) {
     return stored;
 }
 
-void outline_add_pass(front *run, outline *effect, pass_plan *plan) {
+void outline_add_pass(front *run, outline *effect, pass_plan plan) {
     if (!effect->passes)
         effect->passes = front_own(run, json_array());
     if (json_array_size(effect->passes) == LIMIT_PASSES)
         front_fail(run, NACRE_ERROR_LIMIT, "the effect has more than %d passes", LIMIT_PASSES);
-    link_stages(run, plan);
-    slot_table images = place_images(run, effect, plan);
-    json_t *builtins = place_uniforms(run, effect, plan, &images);
-    json_t *vertex = plan->vertex ? store_module(run, effect, plan->vertex) : NULL;
-    json_t *fragment = store_module(run, effect, plan->fragment);
-    json_t *target = plan->target ? json_integer((json_int_t)plan->target->index) : NULL;
+    if (plan.fragment->discards && plan.target && plan.target->persistent)
+        keep_discarded_pixels(run, &plan);
+    link_stages(run, &plan);
+    slot_table images = place_images(run, effect, &plan);
+    json_t *builtins = place_uniforms(run, effect, &plan, &images);
+    json_t *vertex = plan.vertex ? store_module(run, effect, plan.vertex) : NULL;
+    json_t *fragment = store_module(run, effect, plan.fragment);
+    json_t *target = plan.target ? json_integer((json_int_t)plan.target->index) : NULL;
     json_array_append(effect->passes, front_own(run, json_pack("{so* sb sO* sO sO sO}", "target", target, "y_down",
-                                                               plan->y_down, "vertex", vertex, "fragment", fragment,
+                                                               plan.y_down, "vertex", vertex, "fragment", fragment,
                                                                "slots", images.slots, "builtins", builtins)));
 }
 

@@ -103,7 +103,7 @@ buffer *outline_add_buffer(front *run, outline *effect, buffer added);
 size_t outline_take_words(front *run, outline *effect, size_t count);
 
 /* Reads the pass's parameters and images from its modules, and places their variables. */
-void outline_add_pass(front *run, outline *effect, pass_plan *plan);
+void outline_add_pass(front *run, outline *effect, pass_plan plan);
 
 void outline_reply(front *run, outline *effect, message *reply);
 
@@ -111,6 +111,9 @@ void outline_reply(front *run, outline *effect, message *reply);
 picture picture_solid(front *run, unsigned char red, unsigned char green, unsigned char blue, unsigned char alpha);
 
 /* The steps of outline_add_pass(), each in a file of its own. */
+
+/* Replaces a GLSL fragment stage with one whose `discard` gives the target's old pixel. */
+void keep_discarded_pixels(front *run, pass_plan *plan);
 
 /* Pairs the fragment stage's inputs with the vertex stage's outputs, and places the colour. */
 void link_stages(front *run, pass_plan *plan);
