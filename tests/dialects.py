@@ -329,6 +329,27 @@ class Hlsl(Case):
         self.assertEqual([each["type"] for each in self.describe(source)["parameters"]], ["float", "float", "bool"])
         self.assert_draws(source, (102, 102, 153, 128), "-t", 3)
 
+    def test_a_default_may_take_a_remainder_which_truncates(self) -> None:
+        head = "static const float3 K = fmod(float3(-7.5, 7.5, 5), 2); static const float2x2 A = {1, 2, 3, 4};"
+        cases = [
+            ("float", "-7.5 % 2", -1.5),
+            ("float", "fmod(7.5, -2) * 2", 3),
+            ("float", "-7 % 4 / 2", -1),
+            ("int", "-7 % 4", -3),
+            ("int", "7.5 % 4 * 2", 7),
+            ("uint", "7u % 4u", 3),
+            ("bool", "5 % 2 == 1", True),
+            ("float", "K.x < 0 ? max(abs(K[0]), 1) : 9", 1.5),
+            ("float4", "float4(K.zx, 7 % float2(4, -2.5))", [1, -1.5, 3, 2]),
+            ("float2", "{5 % 3, K.y}", [2, 1.5]),
+            ("float2x2", "A * A", [1, 4, 9, 16]),
+        ]
+        head += "".join(f"{kind} v{index} = {value};" for index, (kind, value, _) in enumerate(cases))
+        source = head + "float4 main() : SV_Target { return float4(-v0 / 3, K.y / 3, v3 / -5.0, 1); }"
+        self.assertEqual([each["default"] for each in self.describe(source)["parameters"]], [c[2] for c in cases])
+        self.assert_draws(source, (128, 128, 153, 255))
+        self.assert_refused(1, "plain constant", "info", self.write("a.hlsl", f"float a, b = a % 2; {source}"))
+
     def test_intrinsics_of_constants_agree_with_direct3d(self) -> None:
         colour = "any(float2(-1.5, 0)), all(float2(1, 2) > 0) * lit(1, 0.5, 2).z, all(int2(1, 0)), 1"
         self.assert_draws(f"float4 main() : SV_Target {{ return float4({colour}); }}", (255, 64, 0, 255))

@@ -1,9 +1,10 @@
 #include "effect/front/glslang.h"
 
+#include "effect/front/hlsl_tree.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <glslang/MachineIndependent/localintermediate.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -15,31 +16,6 @@ namespace {
 glslang_result failure(const std::string &log) {
     return {nullptr, 0, strdup(log.c_str())};
 }
-
-bool is_marked(const glslang::TIntermTyped &operand) {
-    const glslang::TIntermBinary *product = operand.getAsBinaryNode();
-    if (!product || product->getOp() != glslang::EOpMatrixTimesScalar)
-        return false;
-    const glslang::TIntermTyped *factor = product->getRight();
-    if (const glslang::TIntermUnary *conversion = factor->getAsUnaryNode())
-        factor = conversion->getOperand();
-    return factor->getAsSymbolNode() && factor->getAsSymbolNode()->getName() == HLSL_ONE;
-}
-
-/* Makes HLSL's `*` and `*=` of two matrices work on each component. `log` gets an error in glslang's form. */
-struct product_mender : glslang::TIntermTraverser {
-    std::string log;
-
-    bool visitBinary(glslang::TVisit /*when*/, glslang::TIntermBinary *node) override {
-        bool assigns = node->getOp() == glslang::EOpMatrixTimesMatrixAssign;
-        if (!assigns && !(node->getOp() == glslang::EOpMatrixTimesMatrix && is_marked(*node->getLeft())))
-            return true;
-        if (!node->getLeft()->getType().sameElementShape(node->getRight()->getType()))
-            log += "ERROR: 0:" + std::to_string(node->getLoc().line) + ": '*' needs matrices of one size; use mul()\n";
-        node->setOp(assigns ? glslang::EOpMulAssign : glslang::EOpMul);
-        return true;
-    }
-};
 
 glslang_result generate(const glslang::TIntermediate &tree) {
     glslang::SpvOptions options;
@@ -72,9 +48,7 @@ glslang_result glslang_compile(const char *code, shader_stage stage, bool hlsl) 
     program.addShader(&shader);
     if (!program.link(messages))
         return failure(program.getInfoLog());
-    const glslang::TIntermediate &tree = *program.getIntermediate(language);
-    product_mender mender;
-    if (hlsl)
-        tree.getTreeRoot()->traverse(&mender);
-    return mender.log.empty() ? generate(tree) : failure(mender.log);
+    glslang::TIntermediate &tree = *program.getIntermediate(language);
+    std::string log = hlsl ? hlsl_mend(tree) : "";
+    return log.empty() ? generate(tree) : failure(log);
 }

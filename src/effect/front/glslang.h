@@ -12,6 +12,8 @@ extern "C" {
 
 /* In HLSL, `a * HLSL_ONE * b` of two matrices works on each component. glslang takes `a * b` for mul(b, a). */
 #define HLSL_ONE "nacre_one"
+/* Names the global variable that holds a uniform's initialiser. */
+#define DEFAULT_PREFIX "nacre_default_"
 
 typedef enum shader_stage { STAGE_FRAGMENT, STAGE_VERTEX } shader_stage;
 

@@ -45,6 +45,7 @@ front_sources = [
     'glslang.cpp',
     'hlsl.c',
     'hlsl_entry.c',
+    'hlsl_tree.cpp',
     'images.c',
     'keep.c',
     'link.c',

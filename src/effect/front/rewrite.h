@@ -2,12 +2,11 @@
 #ifndef NACRE_EFFECT_FRONT_REWRITE_H
 #define NACRE_EFFECT_FRONT_REWRITE_H
 
+#include "effect/front/glslang.h"
 #include "effect/front/syntax.h"
 
 /* Put before a user's identifier that is a keyword to glslang. */
 #define RENAMED_PREFIX "nacre_user_"
-/* Names the global variable that holds a uniform's initialiser. */
-#define DEFAULT_PREFIX "nacre_default_"
 
 /* Drops each supplied declaration that nothing refers to, or whose name the user has declared. With
  * `all_functions`, drops the user's functions that `main` does not reach as well. */
