@@ -127,6 +127,19 @@ class Plain(Case):
             void main() { gl_FragColor = vec4(flipped, corners[1].x, gain); }"""
         self.assert_draws(source, (239, 16, 89, 102), "--set", "gain=0.4")
 
+    def test_the_tex_of_vertex_does_not_make_an_attribute_a_coordinate(self) -> None:
+        attributes = "in vec4 vertexColor; in vec3 aVertex, vertexNormal; in vec2 vertexUV, aVertexTex;"
+        value = "vertexColor.x * vertexNormal.z, aVertex.y, vertexUV.y, aVertexTex.x"
+        self.write("a.vert", f"{attributes} out vec4 v; void main() {{ v = vec4({value}); }}")
+        self.assert_draws("in vec4 v; void main() { gl_FragColor = v; }", (255, 223, 239, 16))
+
+    def test_old_built_in_varyings_come_from_a_vertex_shader_that_writes_them(self) -> None:
+        source = "void main() { gl_FragColor = vec4(gl_TexCoord[0].xy, gl_Color.zw); }"
+        writing = "gl_TexCoord[0] = gl_TextureMatrix[0] * gl_MultiTexCoord0 / 2.; gl_FrontColor = gl_Color / 5.;"
+        for statements, expected in [(writing, (8, 120, 51, 51)), ("", (16, 239, 255, 255))]:
+            self.write("a.vert", f"void main() {{ {statements} gl_Position = ftransform(); }}")
+            self.assert_draws(source, expected)
+
     def test_an_ambiguous_name_is_filled_in_unless_it_is_set(self) -> None:
         source = "uniform vec2 resolution; void main() { gl_FragColor = vec4(resolution / 20.0, 0, 1); }"
         self.assert_draws(source, (102, 102, 0, 255))

@@ -31,6 +31,11 @@ class Gpu(support.TestCase):
                     drawn = support.render(CASES / name, *options.split(), "--backend", "gpu")
                     self.assert_near(drawn.pixel(0, 0), tuple(map(int, expected.split())))
 
+    def test_a_vertex_shader_knows_its_corner_by_number(self) -> None:
+        self.write("a.vert", "out vec2 v; void main() { v = vec2(gl_VertexID & 1, gl_VertexID >> 1); }")
+        shader = self.write("a.frag", "in vec2 v; void main() { gl_FragColor = vec4(v, 0, 1); }")
+        self.assert_near(support.render(shader, "--backend", "gpu").pixel(0, 0), (16, 239, 0, 255))
+
     def test_a_loop_that_does_not_end_is_an_error(self) -> None:
         for loop in (
             "while (x > 0.0) x += 1.0;",

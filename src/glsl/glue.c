@@ -114,6 +114,9 @@ void glue_write_vertex(const glue *stages, FILE *text) {
     uint32_t corner = find_global(&stages->vertex, ROLE_INPUT, 0);
     if (corner)
         fprintf(text, "    " GLUE_GLOBAL ".xy = corner;\n", corner);
+    for (uint32_t id = 1; id < stages->vertex.bound; id++)
+        if (stages->vertex.ids[id].is_builtin && stages->vertex.ids[id].builtin == SpvBuiltInVertexId)
+            fprintf(text, "    " GLUE_GLOBAL " = int(corner.x + 2.0 * corner.y);\n", id);
     if (stages->vertex.bound)
         fputs("    " GLUE_MAIN "();\n", text);
     write_varyings(stages, text, NULL);

@@ -1,11 +1,30 @@
 /* Plain GLSL, as the Book of Shaders, glslViewer, Three.js and Paper's shaders write it. */
 #include "base/limits.h"
 #include "effect/dialect/dialect.h"
+#include "effect/front/rewrite.h"
 
-static module *compile_stage(front *run, const source *file, shader_stage stage, const char *buffer_macro) {
+/* Where the vertex shader writes old GLSL's own varyings, they take the place of the prelude's stand-ins. */
+static void receive_old_varyings(preprocessor *input, const module *vertex) {
+    front *run = input->run;
+    const variable *coordinates = module_variable(vertex, SpvStorageClassOutput, "gl_TexCoord");
+    if (coordinates && coordinates->id->used) {
+        preprocessor_define(input, "gl_TexCoord " RENAMED_PREFIX "gl_TexCoord");
+        size_t count = module_part_count(vertex, coordinates->type);
+        preprocess(input, source_supplied(run, "<varyings>", string_format(run, "in vec4 gl_TexCoord[%zu];", count)));
+    }
+    const variable *colour = module_variable(vertex, SpvStorageClassOutput, "gl_FrontColor");
+    if (colour && colour->id->used) {
+        preprocessor_define(input, "gl_Color gl_FrontColor");
+        preprocess(input, source_supplied(run, "<varyings>", "in vec4 gl_FrontColor;"));
+    }
+}
+
+static module *compile_stage(front *run, const source *file, shader_stage stage, const pass_plan *plan) {
     preprocessor *input = glsl_begin(run, stage);
-    if (buffer_macro)
-        preprocessor_define(input, buffer_macro);
+    if (plan->vertex)
+        receive_old_varyings(input, plan->vertex);
+    if (plan->target)
+        preprocessor_define(input, plan->target->name);
     preprocess(input, source_prelude(run, "three.glsl"));
     preprocess(input, source_prelude(run, "shadertoy.glsl"));
     preprocess(input, file);
@@ -17,8 +36,7 @@ static module *compile_stage(front *run, const source *file, shader_stage stage,
     return glsl_compile(input, stage);
 }
 
-/* glslViewer draws the same file into `u_buffer0` with BUFFER_0 defined, and so on. The buffer is named by its macro.
- */
+/* glslViewer draws the same file into `u_buffer0` with BUFFER_0 defined, and so on. A macro names its buffer. */
 static void find_buffers(front *run, const table *names, outline *effect, pass_plan *plan, const char *macro_prefix,
                          const char *uniform_prefix) {
     for (int number = 0; number < LIMIT_PASSES; number++) {
@@ -44,11 +62,10 @@ static bool is_from_paper(const pass_plan *plan) {
 }
 
 static void add_pass(front *run, const source *file, outline *effect, pass_plan plan) {
-    const char *macro = plan.target ? plan.target->name : NULL;
-    plan.fragment = compile_stage(run, file, STAGE_FRAGMENT, macro);
     const source *vertex = dialect_vertex_file(run, file);
     if (vertex)
-        plan.vertex = compile_stage(run, vertex, STAGE_VERTEX, macro);
+        plan.vertex = compile_stage(run, vertex, STAGE_VERTEX, &plan);
+    plan.fragment = compile_stage(run, file, STAGE_FRAGMENT, &plan);
     plan.otherwise.flip = is_from_paper(&plan);
     outline_add_pass(run, effect, plan);
 }

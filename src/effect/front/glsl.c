@@ -48,13 +48,17 @@ preprocessor *glsl_begin(front *run, shader_stage stage) {
 }
 
 const char *glsl_corner_value(const char *name) {
-    if (strcasestr(name, "uv") || strcasestr(name, "tex") || strcasestr(name, "coord"))
-        return strcasestr(name, "vertex") && !strcasestr(name, "coord") ? "nacre_position" : "nacre_texcoord";
+    const char *vertex = strcasestr(name, "vertex");
+    const char *tex = strcasestr(name, "tex");
+    if (vertex && tex == vertex + strlen("ver"))
+        tex = strcasestr(tex + 1, "tex");
+    if (strcasestr(name, "uv") || tex || strcasestr(name, "coord"))
+        return "nacre_texcoord";
     if (strcasestr(name, "normal"))
         return "nacre_normal";
     if (strcasestr(name, "colo"))
         return "nacre_color";
-    return strcasestr(name, "pos") ? "nacre_position" : NULL;
+    return vertex || strcasestr(name, "pos") ? "nacre_position" : NULL;
 }
 
 static const char *modern_texture_function(const rewriter *state, const token *item) {

@@ -9,12 +9,13 @@ vec4 gl_Vertex = nacre_position;
 vec4 gl_MultiTexCoord0 = nacre_texcoord;
 vec3 gl_Normal = nacre_normal.xyz;
 vec4 gl_Color = nacre_color;
-vec4 gl_FrontColor;
-vec4 gl_TexCoord[8];
+out vec4 gl_FrontColor;
+out vec4 gl_TexCoord[8];
 const mat4 gl_ModelViewMatrix = mat4(1.0);
 const mat4 gl_ProjectionMatrix = mat4(1.0);
 const mat4 gl_ModelViewProjectionMatrix = mat4(1.0);
 const mat3 gl_NormalMatrix = mat3(1.0);
+const mat4 gl_TextureMatrix[2] = mat4[2](mat4(1.0), mat4(1.0));
 vec4 nacre_ftransform() { return nacre_position; }
 #define ftransform nacre_ftransform
 
