@@ -363,6 +363,21 @@ class Hlsl(Case):
         self.assert_draws(source, (128, 128, 153, 255))
         self.assert_refused(1, "plain constant", "info", self.write("a.hlsl", f"float a, b = a % 2; {source}"))
 
+    def test_each_way_to_declare_keeps_its_meaning(self) -> None:
+        for head, value in [
+            ("vector<float, 2> a = 0.2; matrix<float, 2, 2> b = {0, 2, 0, 0};", "a.y * b[0][1]"),
+            ("float a[] = {0.2, 0.4,}; float2 b[] = {{0, 0}, float2(0, 1)};", "a[1] * b[1].y"),
+            ("unsigned int a = 1; bool b;", "(a += 1) * (b = true) / 5.0"),
+            ("namespace Space { float f() { return 0.4; } }", "Space::f()"),
+            ("float f(float x) { return x / 5; } static float a = f(2);", "a"),
+            ("float f() { return 0.2; } float f(int x) { return x; } static float a = f();", "2 * a"),
+            ("float f(int n = 7 % 5) { return n; }", "f() / 5"),
+            ("static const int A = 5.5 % 4, B = fmod(7, 5);", "A * B / 5.0"),
+        ]:
+            with self.subTest(head):
+                source = f"{head} [earlydepthstencil] float4 main() : SV_Target {{ return {value}; }}"
+                self.assert_draws(source, (102,) * 4)
+
     def test_intrinsics_of_constants_agree_with_direct3d(self) -> None:
         colour = "any(float2(-1.5, 0)), all(float2(1, 2) > 0) * lit(1, 0.5, 2).z, all(int2(1, 0)), 1"
         self.assert_draws(f"float4 main() : SV_Target {{ return float4({colour}); }}", (255, 64, 0, 255))

@@ -53,23 +53,17 @@ static void add_property(front *run, outline *effect, const property *given) {
     }
 }
 
-static const char *in_capitals(front *run, const char *name) {
-    char *copy = string_copy(run, name, strlen(name));
-    for (char *cursor = copy; *cursor; cursor++)
-        *cursor = (char)(*cursor >= 'a' && *cursor <= 'z' ? *cursor - 'a' + 'A' : *cursor);
-    return copy;
-}
-
 /* The keyword that a [Toggle] or a [KeywordEnum] turns on at its default, or NULL. */
 static const char *default_keyword(front *run, const property *given) {
     const token *toggle = tokens_find(given->attributes, "Toggle");
     const token *list = tokens_find(given->attributes, "KeywordEnum");
     double value = given->numbers.count ? given->numbers.items[0] : 0;
     if (toggle && value != 0)
-        return is(toggle + 1, "(") ? toggle[2].text : in_capitals(run, string_format(run, "%s_ON", given->name->text));
+        return is(toggle + 1, "(") ? toggle[2].text
+                                   : string_in_capitals(run, string_format(run, "%s_ON", given->name->text));
     if (!list || !(value >= 0 && 2 + 2 * value < (double)(given->attributes.end - list)))
         return NULL;
-    return in_capitals(run, string_format(run, "%s_%s", given->name->text, list[2 + 2 * (int)value].text));
+    return string_in_capitals(run, string_format(run, "%s_%s", given->name->text, list[2 + 2 * (int)value].text));
 }
 
 /* Of a set of keywords, Unity takes the one that is turned on, and else the first; a lone feature is off. */

@@ -103,6 +103,13 @@ char *string_printable(front *run, const char *string) {
     return copy;
 }
 
+const char *string_in_capitals(front *run, const char *string) {
+    char *copy = string_copy(run, string, strlen(string));
+    for (char *cursor = copy; *cursor; cursor++)
+        *cursor = (char)toupper((unsigned char)*cursor);
+    return copy;
+}
+
 const char *string_after(const char *string, const char *prefix) {
     size_t length = strlen(prefix);
     return strncmp(string, prefix, length) == 0 ? string + length : NULL;

@@ -67,6 +67,7 @@ char *string_copy(front *run, const char *start, size_t length);
 __attribute__((format(printf, 2, 3))) char *string_format(front *run, const char *format, ...);
 /* A copy that is safe to show: malformed UTF-8 and control characters other than tab and newline become '?'. */
 char *string_printable(front *run, const char *string);
+const char *string_in_capitals(front *run, const char *string);
 /* What follows the prefix, or NULL where the string starts otherwise. */
 const char *string_after(const char *string, const char *prefix);
 /* What comes before the suffix, or NULL where the string ends otherwise. */

@@ -47,6 +47,10 @@ static span simplify(front *run, span program) {
                          is_old && is(item, "sampler") ? "Texture2D" : "SamplerState", item[1].text);
             next = syntax_skip(item + 2);
         }
+        if (is(item, "unsigned") && string_after(item[1].text, "int")) {
+            TOKENS_WRITE(run, &output, item->where, "u%s", item[1].text);
+            next = item + 2;
+        }
         if (next == item) {
             token copy = *next++;
             copy.text = is_old && is(item, "sampler") ? "Texture2D"
@@ -84,6 +88,10 @@ static bool may_multiply_matrices(const table *matrices, const declaration *decl
     return mentions_matrix(matrices, (span){item, end});
 }
 
+static bool is_float_literal(const token *item) {
+    return item->kind == TOKEN_NUMBER && strchr(item->text, '.');
+}
+
 /* See nacre_one in the prelude. What may have to stay a constant integer is left alone. `matrices` holds the names
  * whose declarations mention a matrix, and is NULL where this one does not. */
 static void unfold(front *run, token_list *output, const table *matrices, const declaration *declared) {
@@ -93,11 +101,32 @@ static void unfold(front *run, token_list *output, const table *matrices, const 
         square_brackets += is(item, "[") - is(item, "]");
         is_integer_constant |= is(item, "case") || (is(item, "const") && is_any(item + 1, "int uint"));
         is_integer_constant &= !is(item, ";") && !is(item, "{") && !is(item, ":");
-        if (!square_brackets && !is_integer_constant &&
-            (is(item, "%") || (matrices && may_multiply_matrices(matrices, declared, item))))
+        bool must_fold = square_brackets || is_integer_constant ||
+                         (declared->kind == DECLARATION_FUNCTION && item < declared->parameters.end);
+        if (is(item, "%") ? !must_fold || (item > declared->whole.begin && is_float_literal(item - 1)) ||
+                                is_float_literal(item + 1)
+                          : !must_fold && matrices && may_multiply_matrices(matrices, declared, item))
             tokens_write(run, output, item->where, "* " HLSL_ONE);
         APPEND(run, *output, *item);
     }
+}
+
+/* glslang credits a call in a global's initialiser to the function above it. It then finds a recursion, or drops the
+ * callee as unused. So empty functions stand there, which `main` reaches through nacre_callers(). */
+static span add_callers(front *run, span program) {
+    token_list output = {0};
+    text calls = {0};
+    declaration_list all = syntax_declarations(run, program);
+    EACH(declared, all) {
+        if (declared > all.items && declared[-1].kind == DECLARATION_FUNCTION &&
+            declared->kind != DECLARATION_FUNCTION) {
+            TOKENS_WRITE(run, &output, declared->whole.begin->where, "void nacre_caller%u() {}", ++run->made_names);
+            TEXT_ADD(run, &calls, "nacre_caller%u();", run->made_names);
+        }
+        tokens_add(run, &output, declared->whole);
+    }
+    TOKENS_WRITE(run, &output, program.end->where, "void nacre_callers() {%s}", calls.count ? calls.items : "");
+    return tokens_close(run, &output);
 }
 
 static span unfold_operators(front *run, span program) {
@@ -117,8 +146,20 @@ static span unfold_operators(front *run, span program) {
 
 static bool is_plain_number(const declaration *declared, const declarator *one) {
     const char *type = declared->type.begin->text;
-    bool is_number = string_after(type, "float") || string_after(type, "half") || string_after(type, "int");
+    bool is_number = string_after(type, "float") || string_after(type, "half") || string_after(type, "int") ||
+                     string_after(type, "uint") || string_after(type, "bool");
     return is_number && one->array.begin == one->array.end;
+}
+
+/* The brackets for `name[] = {a, b}`, where each element is one item of the list. */
+static span counted_size(front *run, const declarator *one) {
+    size_t count = 1;
+    for (const token *item = one->value.begin + 1; item + 2 < one->value.end; item = syntax_skip(item))
+        count += is(item, ",");
+    token_list size = {0};
+    TOKENS_WRITE(run, &size, one->name->where, "[%zu]", count);
+    tokens_add(run, &size, (span){one->array.begin + 2, one->array.end});
+    return tokens_close(run, &size);
 }
 
 /* Unity fills in two vectors for each texture: its tiling and offset, and its size. */
@@ -138,6 +179,8 @@ static void write_uniform(front *run, token_list *output, const declaration *dec
         TOKENS_WRITE(run, &tiling, one->name->where, "(%s)float4(1, 1, 0, 0)", type);
         filled.value = tokens_close(run, &tiling);
     }
+    if (is(one->array.begin, "[") && is(one->array.begin + 1, "]") && is(one->value.begin, "{"))
+        filled.array = counted_size(run, one);
     if (!is_plain_number(declared, one)) {
         rewrite_uniform(run, output, declared, &filled, "static");
         return;
@@ -229,7 +272,7 @@ void hlsl_compile(preprocessor *input, const token *vertex, const token *fragmen
     syntax_check(run, program);
     program = simplify(run, program);
     syntax_check(run, program);
-    program = unfold_operators(run, program);
+    program = add_callers(run, unfold_operators(run, program));
     syntax_check(run, program);
     declaration_list all = syntax_declarations(run, program);
     const declaration *first = vertex ? named_entry(run, &all, vertex) : NULL;

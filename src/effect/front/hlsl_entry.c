@@ -21,16 +21,14 @@ typedef struct signature {
     const declaration_list *program;
     leaf_list inputs, outputs;
     int visited;
-    text locals; /* a variable for each parameter */
+    text locals; /* what opens `main`, with a variable for each parameter */
     text call;
 } signature;
 
 static const char *normal_semantic(front *run, const token *semantic) {
     if (!semantic)
         return "";
-    char *name = string_copy(run, semantic->text, strlen(semantic->text));
-    for (char *cursor = name; *cursor; cursor++)
-        *cursor = (char)toupper((unsigned char)*cursor);
+    const char *name = string_in_capitals(run, semantic->text);
     return isdigit((unsigned char)name[strlen(name) - 1]) ? name : string_format(run, "%s0", name);
 }
 
@@ -76,7 +74,7 @@ static void add_parameter(signature *entry, const declaration *argument, size_t 
 static signature read_signature(front *run, const declaration_list *program, const declaration *function) {
     signature entry = {.run = run, .program = program};
     const char *type = tokens_text(run, function->type);
-    text_add_string(run, &entry.locals, "");
+    text_add_string(run, &entry.locals, "nacre_callers();");
     if (strcmp(type, "void") != 0) {
         add_leaves(&entry, &entry.outputs,
                    (leaf){"nacre_result", type, "", normal_semantic(run, function->semantic), function->name->where});

@@ -6,7 +6,7 @@ static const char qualifier_words[] =
     "const uniform in out inout attribute varying flat smooth noperspective centroid sample invariant precise highp "
     "mediump lowp static extern inline row_major column_major linear nointerpolation shared volatile";
 static const char statement_words[] =
-    "return else do case default if for while switch break continue discard precision typedef";
+    "return else do case default if for while switch break continue discard precision typedef namespace";
 
 static bool opens(const token *item) {
     return item->kind == TOKEN_SYMBOL && strchr("([{", item->text[0]);
@@ -77,6 +77,8 @@ static const token *skip_qualifiers(const token *item) {
             item++;
         else if (is(item, "layout") && is(item + 1, "("))
             item = syntax_skip(item + 1);
+        else if (is(item, "[") && item[1].kind == TOKEN_NAME) /* an attribute of HLSL's */
+            item = syntax_skip(item);
         else
             return item;
     }
@@ -90,9 +92,12 @@ static const token *skip_arrays(const token *item) {
 
 static const token *skip_type(const token *name) {
     const token *item = name + 1;
-    if (is(item, "<") && item[1].kind == TOKEN_NAME && is(item + 2, ">"))
-        item += 3;
-    return skip_arrays(item);
+    if (!is(item, "<"))
+        return skip_arrays(item);
+    const token *last = item + 1;
+    while (last->kind == TOKEN_NAME || last->kind == TOKEN_NUMBER || is(last, ","))
+        last++;
+    return is(last, ">") ? skip_arrays(last + 1) : item;
 }
 
 bool syntax_starts_declaration(const token *first) {

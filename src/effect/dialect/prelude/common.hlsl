@@ -20,7 +20,7 @@ float4 nacre_colour(float4 colour) { return colour; }
 // glslang gets the remainder of constant floats wrong, so each `%` has its left side multiplied by this variable.
 // So has each `*` that may stand between matrices, which can then be told from mul().
 static int nacre_one = 1;
-#define fmod(a, b) (1.0 * (a) % (b))
+#define fmod(a, b) (1.0 * nacre_one * (a) % (b))
 
 // It also misreads a constant float as a bool, and multiplies where lit() takes a power.
 #define any(values) any((values) != 0)

@@ -160,6 +160,7 @@ float Luminance(float3 colour) { return dot(colour, unity_ColorSpaceLuminance.rg
 float3 GammaToLinearSpace(float3 colour) {
     return colour <= 0.04045 ? colour / 12.92 : pow((colour + 0.055) / 1.055, 2.4);
 }
+#define UIGammaToLinear GammaToLinearSpace
 float3 LinearToGammaSpace(float3 colour) {
     return colour <= 0.0031308 ? colour * 12.92 : 1.055 * pow(colour, 1 / 2.4) - 0.055;
 }
