@@ -200,6 +200,11 @@ class Isf(Case):
         self.assert_draws(source, (255, 255, 255, 255))
         self.assert_draws(source, BLUE, "-i", self.red_over_blue())
 
+    def test_the_header_may_follow_a_licence_and_name_an_image_after_a_function(self) -> None:
+        code = "void main() { gl_FragColor = IMG_THIS_PIXEL(texture); }"
+        source = "/* A licence. */\n" + isf(code, INPUTS=[{"NAME": "texture", "TYPE": "Image"}])
+        self.assert_draws(source, RED, "-i", f"texture={self.red_over_blue()}")
+
     def test_an_imported_picture_is_read(self) -> None:
         imported = {"p": {"PATH": self.red_over_blue().name}}
         source = isf("void main() { gl_FragColor = IMG_THIS_PIXEL(p); }", IMPORTED=imported)
@@ -317,11 +322,12 @@ class Transition(Case):
             uniform ivec2 c /* = ivec2(4) */, d /* = ivec2(-1, 2) */;
             uniform bool e; // = 1
             uniform float f; // = -0.5 or so
+            uniform vec2 h /* = vec2(1. / 4., 2. * 3.) */;
             uniform float g;
             // = 7
             vec4 transition(vec2 uv) { return vec4(0); }"""
         found = {each["name"]: each["default"] for each in self.describe(source)["parameters"]}
-        self.assertEqual(found, dict(progress=0, a=1, b=1, c=[4, 4], d=[-1, 2], e=True, f=-0.5, g=0))
+        self.assertEqual(found, dict(progress=0, a=1, b=1, c=[4, 4], d=[-1, 2], e=True, f=-0.5, h=[0.25, 6], g=0))
 
     def test_pictures_cover_the_frame_as_progress_runs(self) -> None:
         wide = Picture(24, 8, (bytes(RED) * 8 + bytes(BLUE) * 8 + bytes(RED) * 8) * 8).save(self.folder / "wide.png")

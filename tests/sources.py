@@ -107,9 +107,16 @@ class Preprocessing(Case):
         found = defaults(self.write("a.frag", source + MAIN), "-D", "GIVEN=4", "-D", "FLAG")
         self.assertEqual(found, {"joined": 12, "alone": 12, "self": 3, "split": 8, "line": 100})
 
-    def test_the_dialect_is_told_from_an_include(self) -> None:
-        self.write("body.glsl", "void mainImage(out vec4 o, vec2 p) { o = p.xyxy; }")
-        self.assertEqual(describe(self.write("a.frag", '#include "body.glsl"'))["dialect"], "shadertoy")
+    def test_the_dialect_is_told_from_the_code_or_an_include(self) -> None:
+        for code, dialect in [
+            ("float transition() { return 1.; } void mainImage(out vec4 o, vec2 p) { o = p.xyxy; }", "shadertoy"),
+            ("float4 shade() : color { return 1; }", "hlsl"),
+            ("struct Out { half4 c : COLOR; }; Out shade() { return (Out)1; }", "hlsl"),
+            ('/* Settings: */ /* {"speed": 1} */ vec4 color, k = true ? (color) : color;' + MAIN, "glsl"),
+        ]:
+            for source in code, '#include "body.glsl"':
+                self.write("body.glsl", code)
+                self.assertEqual(describe(self.write("a.frag", source))["dialect"], dialect)
 
     def test_the_dialect_can_be_named(self) -> None:
         both = self.write("a.frag", "void mainImage(out vec4 o, vec2 p) {}\n" + MAIN)

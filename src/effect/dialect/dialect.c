@@ -77,19 +77,11 @@ void dialect_add_main(preprocessor *input, const char *prelude, const char *func
         input->output.items[index].where = where;
 }
 
-static bool has_extension(const source *file, const char *extensions) {
-    const char *dot = strrchr(file->name, '.');
-    char lower[16] = "";
-    for (size_t index = 0; dot && dot[index + 1] && index + 1 < sizeof lower; index++)
-        lower[index] = (char)(dot[index + 1] | ' ');
-    return word_in(lower, extensions);
-}
-
-static bool has_colour_semantic(span tokens) {
-    for (const token *item = tokens.begin; item + 2 < tokens.end; item++) {
-        bool is_colour = strncasecmp(item[2].text, "SV_Target", strlen("SV_Target")) == 0;
-        bool is_old_colour = is_any(item + 2, "COLOR COLOR0") && is(item, ")") && is(item + 3, "{");
-        if (is(item + 1, ":") && (is_colour || is_old_colour))
+static bool has_colour_semantic(front *run, span tokens) {
+    for (const token *item = tokens.begin; item + 3 < tokens.end; item++) {
+        const char *semantic = is(item + 2, ":") ? string_in_capitals(run, item[3].text) : "";
+        if (string_after(semantic, "SV_TARGET") ||
+            (word_in(semantic, "COLOR COLOR0") && (is(item + 4, "{") || is_any(item, "float4 half4 fixed4"))))
             return true;
     }
     return false;
@@ -107,15 +99,16 @@ static bool has_certain_main(span tokens) {
     return false;
 }
 
-static const char *dialect_by_entry(span tokens) {
+static const char *dialect_by_entry(front *run, span tokens) {
+    if (has_colour_semantic(run, tokens))
+        return "hlsl";
     if (has_certain_main(tokens))
         return "glsl";
-    if (dialect_defines(tokens, "transition") &&
-        (!tokens_find(tokens, "iResolution") || tokens_find(tokens, "getToColor")))
+    bool hints_at_shadertoy = tokens_find(tokens, "iResolution") || tokens_find(tokens, "mainImage");
+    if (dialect_defines(tokens, "transition") && (!hints_at_shadertoy || tokens_find(tokens, "getToColor")))
         return "transition";
     if (tokens_find(tokens, "mainImage") || tokens_find(tokens, "mainSound") || tokens_find(tokens, "mainCubemap"))
         return "shadertoy";
-
     return dialect_defines(tokens, "main") ? "glsl" : NULL;
 }
 
@@ -128,15 +121,16 @@ static const char *detect(front *run, const source *file) {
     if (tokens.begin < tokens.end && strcasecmp(tokens.begin->text, "Shader") == 0 &&
         tokens.begin[1].kind == TOKEN_STRING)
         return "unity";
-    if (has_extension(file, "hlsl fx") || has_colour_semantic(tokens))
+    const char *extension = strrchr(file->name, '.');
+    if (extension && word_in(string_in_capitals(run, extension), ".HLSL .FX"))
         return "hlsl";
-    const char *found = dialect_by_entry(tokens);
+    const char *found = dialect_by_entry(run, tokens);
     if (found)
         return found;
     preprocessor *input = glsl_begin(run, STAGE_FRAGMENT);
     preprocess_tokens(input, tokens);
     tokens = tokens_close(run, &input->output);
-    found = dialect_by_entry(tokens);
+    found = dialect_by_entry(run, tokens);
     if (found)
         return found;
     syntax_check(run, tokens);

@@ -40,17 +40,27 @@ typedef struct reader {
 } reader;
 
 const char *isf_header(const source *file) {
-    const char *cursor = file->text;
-    for (cursor += strspn(cursor, " \t\n"); string_after(cursor, "//") || *cursor == '#';
-         cursor += strspn(cursor, " \t\n"))
-        cursor += strcspn(cursor, "\n");
-    if (!string_after(cursor, "/*"))
-        return NULL;
-    cursor += 2 + strspn(cursor + 2, " \t\n*");
-    if (*cursor != '{')
-        return NULL;
-    char next = cursor[1 + strspn(cursor + 1, " \t\n")];
-    return next == '"' || next == '}' ? cursor : NULL;
+    bool is_first = true;
+    for (const char *cursor = file->text;;) {
+        cursor += strspn(cursor, " \t\n");
+        if (string_after(cursor, "//") || *cursor == '#') {
+            cursor += strcspn(cursor, "\n");
+            continue;
+        }
+        if (!string_after(cursor, "/*"))
+            return NULL;
+        const char *start = cursor + 2 + strspn(cursor + 2, " \t\n*");
+        const char *key = *start == '{' ? start + 1 + strspn(start + 1, " \t\n") : "";
+        /* Below another comment, such as a licence, it takes a key in ISF's capitals to tell it from other JSON. */
+        if (is_first ? *key == '"' || *key == '}'
+                     : *key == '"' && isupper((unsigned char)key[1]) && isupper((unsigned char)key[2]))
+            return start;
+        cursor = strstr(cursor + 2, "*/");
+        if (!cursor)
+            return NULL;
+        cursor += 2;
+        is_first = false;
+    }
 }
 
 /* JSON keeps no positions, so this is where the text first has the word in quotes. */
@@ -166,7 +176,7 @@ static void read_input(reader *state, const json_t *entry) {
             return;
         }
     }
-    if (!word_in(type, "image cube audio audioFFT"))
+    if (!word_in(string_in_capitals(state->run, type), "IMAGE CUBE AUDIO AUDIOFFT"))
         fail_at(state->run, place_of(state, type),
                 "unknown TYPE \"%s\"; the types are float, bool, event, long, point2D, color, image, cube, audio and "
                 "audioFFT",

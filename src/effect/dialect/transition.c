@@ -13,7 +13,10 @@ static span default_after(front *run, const source *file, const token *item) {
     if (*cursor != '=')
         return (span){0};
     token_list words = {0};
-    tokens_write(run, &words, item->where, string_copy(run, cursor + 1, strcspn(cursor + 1, ";*/\n")));
+    const char *end = ++cursor;
+    while (!strchr(";\n", *end) && !string_after(end, "*/") && !string_after(end, "/*"))
+        end++;
+    tokens_write(run, &words, item->where, string_copy(run, cursor, (size_t)(end - cursor)));
     span value = tokens_close(run, &words);
     const token *last = value.begin + (value.begin < value.end && is_any(value.begin, "+ -"));
     if (last < value.end)

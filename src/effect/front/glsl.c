@@ -68,11 +68,16 @@ static const char *modern_texture_function(const rewriter *state, const token *i
     return NULL;
 }
 
-/* Whether a name of the user's would hide the function that an old name is about to become. */
+/* Whether a name of the user's would hide a function that a prelude calls, or that an old name is about to become. */
 static bool hides_texture_function(const rewriter *state, const token *item, bool uses_old_names) {
-    for (size_t index = 0; uses_old_names && index < COUNT_OF(texture_functions); index++)
-        if (is(item, texture_functions[index].name))
-            return !is(item + 1, "(") || table_get(&state->globals, item->text);
+    for (size_t index = 0; index < COUNT_OF(texture_functions); index++) {
+        if (!is(item, texture_functions[index].name))
+            continue;
+        const declaration *global = table_get(&state->globals, item->text);
+        if (global && global->kind == DECLARATION_VARIABLES)
+            return !is(item + 1, "(");
+        return uses_old_names && (global || !is(item + 1, "("));
+    }
     return false;
 }
 
@@ -212,11 +217,9 @@ static bool is_complete(const declaration *declared) {
 
 static void write_declaration(rewriter *state, const declaration *declared) {
     bool is_vertex = state->stage == STAGE_VERTEX;
-
     bool is_constant = syntax_has(declared, "const") && is_foldable(state, declared);
     if (declared->kind == DECLARATION_FUNCTION)
         rewrite_function(state->run, &state->output, declared);
-
     else if (syntax_has(declared, "uniform") && is_complete(declared))
         write_uniforms(state, declared);
     else if (syntax_has(declared, "varying"))
