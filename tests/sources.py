@@ -36,6 +36,12 @@ class Includes(Case):
         effect = self.write("effect/a.frag", "".join(f"#include {name}\n" for name in names) + MAIN)
         self.assertEqual(defaults(effect, "-I", self.folder / "library"), {"near": 1, "top": 2, "far": 3, "chunk": 4})
 
+    def test_may_be_named_by_a_macro_and_without_the_extension(self) -> None:
+        self.write("noise/readme.txt", "A folder of the same name.")
+        self.write("noise.glsl", "uniform float k = 1.0;")
+        effect = self.write("a.frag", f'#define PART "./noise"\n#include PART\n{MAIN}')
+        self.assertEqual(defaults(effect), {"k": 1})
+
     def test_cannot_leave_the_folder(self) -> None:
         secret = self.write("secret.glsl", "the secret text")
         self.write("effect-two/secret.glsl", "the secret text")
@@ -95,17 +101,24 @@ class Preprocessing(Case):
                 0
             #endif
             );
+            #define LARGEST(first, ...) max(first, max(__VA_ARGS__))
+            #define FIRST(first, ...) first __VA_ARGS__
+            uniform int many = LARGEST(1, FIRST(5), 3);
             #undef CALL
             #if defined CALL || !(defined(FLAG) && FLAG == 1) || UNKNOWN || 7 / 2 << 1 != 6 || -1 > 0
             #error not this
-            #elif 0x10 % 3 != 1
+            #elif 0x10 % 3 != (0 ? 2 : FLAG ? 1 : 3)
             #error nor this
             #endif
             #line 100
             uniform int line = __LINE__;
         """
         found = defaults(self.write("a.frag", source + MAIN), "-D", "GIVEN=4", "-D", "FLAG")
-        self.assertEqual(found, {"joined": 12, "alone": 12, "self": 3, "split": 8, "line": 100})
+        self.assertEqual(found, {"joined": 12, "alone": 12, "self": 3, "split": 8, "many": 5, "line": 100})
+
+    def test_a_backslash_joins_lines_at_the_start_and_before_spaces(self) -> None:
+        source = "\\\n#define SUM 1 + \\ \t\n 2 // \\ \nuniform int k = SUM;"
+        self.assertEqual(defaults(self.write("a.frag", source + MAIN)), {"k": 3})
 
     def test_the_dialect_is_told_from_the_code_or_an_include(self) -> None:
         for code, dialect in [
@@ -215,6 +228,12 @@ class Encodings(Case):
                 with self.subTest(file=path.name, variant=index):
                     saved = self.write(f"мои файлы/{path.name.upper()}", content)
                     self.assertEqual({**describe(saved), "name": ""}, expected)
+
+    def test_wide_spaces_are_spaces_everywhere_but_in_strings(self) -> None:
+        header = '/*{\u00a0"DESCRIPTION": "\\"a\u3000b",\u00a0"INPUTS": []}*/'
+        self.assertEqual(describe(self.write("a.fs", header + MAIN))["description"], '"a\u3000b')
+        transition = "uniform float k; // = 2\nvec4 transition(vec2 p) { return vec4(k); }"
+        self.assertEqual(defaults(self.write("a.glsl", transition.replace(" ", "\u00a0")))["k"], 2)
 
 
 class Limits(Case):

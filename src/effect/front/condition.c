@@ -32,6 +32,11 @@ static int32_t number(const evaluator *state, const token *item) {
     return (int32_t)(uint32_t)value;
 }
 
+static void descend(evaluator *state) {
+    if (++state->depth > LIMIT_BRACKET_DEPTH)
+        limit_at(state->run, state->where, "this condition is nested more than %d deep", LIMIT_BRACKET_DEPTH);
+}
+
 static int32_t operand(evaluator *state) {
     const token *item = state->next++;
     if (item->kind == TOKEN_NUMBER)
@@ -40,8 +45,7 @@ static int32_t operand(evaluator *state) {
         return is(item, "true");
     if (!is_any(item, "( + - ~ !"))
         fail_at(state->run, state->where, "this condition lacks a value");
-    if (++state->depth > LIMIT_BRACKET_DEPTH)
-        limit_at(state->run, state->where, "this condition is nested more than %d deep", LIMIT_BRACKET_DEPTH);
+    descend(state);
     uint32_t value = (uint32_t)(is(item, "(") ? expression(state) : operand(state));
     state->depth--;
     if (is(item, "("))
@@ -80,7 +84,16 @@ static int32_t binary(evaluator *state, size_t level) {
 }
 
 static int32_t expression(evaluator *state) {
-    return binary(state, 0);
+    int32_t value = binary(state, 0);
+    if (!is(state->next, "?"))
+        return value;
+    state->next++;
+    descend(state);
+    int32_t chosen = expression(state);
+    expect(state, ":");
+    int32_t otherwise = expression(state);
+    state->depth--;
+    return value ? chosen : otherwise;
 }
 
 /* Replaces each `defined NAME` and `defined(NAME)` with 0 or 1. */

@@ -4,7 +4,8 @@
 
 typedef struct macro {
     bool has_parameters;
-    bool busy; /* its expansion is being read, so that its own name stays as it is */
+    bool is_variadic; /* its last parameter is __VA_ARGS__ */
+    bool busy;        /* its expansion is being read, so that its own name stays as it is */
     LIST(const char *) parameters;
     span body;
 } macro;
@@ -42,6 +43,11 @@ void macro_define(front *run, macro_set *macros, span line, place where) {
         for (cursor++; cursor < line.end && (cursor->kind == TOKEN_NAME || is(cursor, ",")); cursor++)
             if (cursor->kind == TOKEN_NAME)
                 APPEND(run, defined->parameters, cursor->text);
+        defined->is_variadic = line.end - cursor > 3 && is(cursor, ".") && is(cursor + 1, ".") && is(cursor + 2, ".");
+        if (defined->is_variadic) {
+            APPEND(run, defined->parameters, "__VA_ARGS__");
+            cursor += 3;
+        }
         if (defined->parameters.count > LIMIT_MACRO_PARAMETERS)
             limit_at(run, where, "a macro may have at most %d parameters", LIMIT_MACRO_PARAMETERS);
         if (cursor == line.end || !is(cursor, ")"))
@@ -96,14 +102,14 @@ static argument *read_arguments(expander *state, const macro *called, const toke
     for (int depth = 0; take(state, &next);) {
         if (!depth && is(&next, ")")) {
             size_t given = commas + (commas || arguments[0].written.count || called->parameters.count);
-            if (given != called->parameters.count)
+            if (given != called->parameters.count && given + called->is_variadic != called->parameters.count)
                 fail_at(state->run, name->where, "macro %s takes %zu arguments, not %zu", name->text,
                         called->parameters.count, given);
             return arguments;
         }
         depth += is(&next, "(") - is(&next, ")");
         macro_count_growth(state->run, 1, name->where);
-        if (!depth && is(&next, ","))
+        if (!depth && is(&next, ",") && !(called->is_variadic && commas + 1 == called->parameters.count))
             commas++;
         else if (commas <= called->parameters.count)
             APPEND(state->run, arguments[commas].written, next);

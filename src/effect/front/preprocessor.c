@@ -90,6 +90,11 @@ static void read_conditional(reading *file, const token *directive, span rest) {
 static void read_include(const reading *file, const token *directive, span rest) {
     front *run = file->run;
     preprocessor *shared = file->shared;
+    if (rest.begin < rest.end && rest.begin->kind == TOKEN_NAME) {
+        token_list expanded = {0};
+        macro_expand(run, &shared->macros, rest, &expanded);
+        rest = tokens_close(run, &expanded);
+    }
     bool angled = rest.end - rest.begin > 2 && is(rest.begin, "<") && is(rest.end - 1, ">");
     if (!angled && (rest.begin == rest.end || rest.begin->kind != TOKEN_STRING))
         fail_at(run, directive->where, "#include needs \"a file\" or <a file>");
@@ -153,7 +158,7 @@ static void read_directive(reading *file, const token *directive, span rest) {
         read_version(file, directive, rest);
     else if (is(directive, "line"))
         read_line_number(file, directive, rest);
-    else if (is(directive, "pragma") && tokens_find(rest, "once"))
+    else if (is(directive, "pragma") && rest.begin < rest.end && is(rest.begin, "once"))
         table_set(run, &file->shared->once, directive->where.file->name, directive);
     else if (is(directive, "error"))
         fail_at(run, directive->where, "#error %s", tokens_text(run, rest));

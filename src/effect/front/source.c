@@ -33,6 +33,30 @@ static const char *from_utf16(front *run, const char *name, const char *bytes, s
     return converted;
 }
 
+/* Code that was copied from a web page often has no-break spaces, zero-width spaces or a stray byte order mark. */
+static size_t wide_space_length(const char *cursor) {
+    static const char *const spaces[] = {"\xc2\xa0", "\xe2\x80\x8b", "\xe3\x80\x80", "\xef\xbb\xbf", NULL};
+    for (const char *const *space = spaces; (unsigned char)*cursor >= 0x80 && *space; space++)
+        if (string_after(cursor, *space))
+            return strlen(*space);
+    return 0;
+}
+
+/* Strings stay as they are, since they name files and choices. */
+static void narrow_spaces(char *code) {
+    bool is_quoted = false;
+    char *written = code;
+    for (const char *cursor = code; *cursor;) {
+        size_t wide = is_quoted ? 0 : wide_space_length(cursor);
+        is_quoted = *cursor != '\n' && is_quoted != (*cursor == '"');
+        if (is_quoted && cursor[0] == '\\' && (cursor[1] == '"' || cursor[1] == '\\'))
+            *written++ = *cursor++;
+        *written++ = (char)(wide ? ' ' : *cursor);
+        cursor += wide ? wide : 1;
+    }
+    *written = '\0';
+}
+
 source *source_create(front *run, const char *name, const char *bytes, size_t size) {
     if (is_utf16(bytes, size))
         bytes = from_utf16(run, name, bytes, &size);
@@ -42,12 +66,13 @@ source *source_create(front *run, const char *name, const char *bytes, size_t si
         front_fail(run, NACRE_ERROR_INPUT, "%s is not a shader: it is not UTF-8 text", name);
     char *clean = NEW(run, char, size + 1);
     char *cursor = clean;
-    for (size_t index = size >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0; index < size; index++) {
+    for (size_t index = 0; index < size; index++) {
         if (bytes[index] != '\r')
             *cursor++ = bytes[index];
         else if (index + 1 == size || bytes[index + 1] != '\n')
             *cursor++ = '\n';
     }
+    narrow_spaces(clean);
     source *file = NEW(run, source, 1);
     *file = (source){.name = name, .text = clean};
     return file;
@@ -184,10 +209,12 @@ static const source *open_source(front *run, place from, const char *path) {
 static const source *open_in_folder(front *run, place from, const char *folder, const char *name) {
     const char *separator = folder[0] && folder[strlen(folder) - 1] != '/' ? "/" : "";
     const char *path = name[0] == '/' ? name : string_format(run, "%s%s%s", folder, separator, name);
-    const source *file = open_source(run, from, path);
-    if (!file && !strchr(name, '.'))
+    bool is_bare = !strchr(name + strlen(folder_of(run, name)), '.');
+    bool is_folder = real_path(run, string_format(run, "%s/", path));
+    const source *file = is_bare && is_folder ? NULL : open_source(run, from, path);
+    if (!file && is_bare)
         file = open_source(run, from, string_format(run, "%s.glsl", path));
-    if (!file && !strchr(name, '.'))
+    if (!file && is_bare)
         file = open_source(run, from, string_format(run, "%s.glsl.js", path));
     return file;
 }

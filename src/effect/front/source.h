@@ -7,7 +7,7 @@
 typedef struct source {
     const char *name; /* for messages */
     const char *path; /* NULL where it is not a file, and so has no folder */
-    const char *text; /* UTF-8 or ASCII, with no byte order mark and with '\n' ending each line */
+    const char *text; /* UTF-8 or ASCII, with plain spaces outside strings and with '\n' ending each line */
     bool supplied;    /* by us: each of its declarations is kept only where the user's code needs it */
 } source;
 

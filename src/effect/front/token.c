@@ -21,17 +21,6 @@ static bool is_name_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-/* Code that was copied from a web page often has no-break spaces, zero-width spaces or a stray byte order mark. */
-static size_t space_length(const char *cursor) {
-    if ((unsigned char)*cursor < 0x80)
-        return isspace((unsigned char)*cursor) != 0;
-    static const char *const wide_spaces[] = {"\xc2\xa0", "\xe2\x80\x8b", "\xe3\x80\x80", "\xef\xbb\xbf", NULL};
-    for (const char *const *space = wide_spaces; *space; space++)
-        if (string_after(cursor, *space))
-            return strlen(*space);
-    return 0;
-}
-
 static void skip_block_comment(lexer *reader) {
     const char *end = strstr(reader->cursor + 2, "*/");
     if (!end)
@@ -42,10 +31,10 @@ static void skip_block_comment(lexer *reader) {
 
 static void skip_blank(lexer *reader, token *next) {
     for (;; next->after_space = true) {
-        size_t spaces = space_length(reader->cursor);
+        size_t padding = *reader->cursor == '\\' ? 1 + strspn(reader->cursor + 1, " \t") : 0;
         next->starts_line |= *reader->cursor == '\n';
-        if (spaces) {
-            reader->cursor += spaces - 1;
+        if (isspace((unsigned char)*reader->cursor) || (padding && reader->cursor[padding] == '\n')) {
+            reader->cursor += padding; /* a backslash joins lines even where spaces trail it */
             advance(reader);
         } else if (reader->cursor[0] == '/' && reader->cursor[1] == '/') {
             while (*reader->cursor && *reader->cursor != '\n')
