@@ -94,8 +94,9 @@ static const token *skip_type(const token *name) {
     const token *item = name + 1;
     if (!is(item, "<"))
         return skip_arrays(item);
+    bool has_sizes = is_any(name, "vector matrix"); /* or else `a < b, c > d` is two comparisons */
     const token *last = item + 1;
-    while (last->kind == TOKEN_NAME || last->kind == TOKEN_NUMBER || is(last, ","))
+    while (last->kind == TOKEN_NAME || (has_sizes && (last->kind == TOKEN_NUMBER || is(last, ","))))
         last++;
     return is(last, ">") ? skip_arrays(last + 1) : item;
 }
