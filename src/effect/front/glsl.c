@@ -95,9 +95,14 @@ static bool needs_new_name(const rewriter *state, const token *item) {
                                             item[1].kind == TOKEN_SYMBOL && strchr("=;,", item[1].text[0]));
 }
 
+/* An empty list over the program's own tokens, for a pass that never writes further than it has read. */
+static token_list in_place_of(span program) {
+    return (token_list){.items = (token *)program.begin, .capacity = (size_t)(program.end - program.begin) + 1};
+}
+
 /* Everything runs at full precision, and the first draw buffer is the colour. */
 static span simplify(front *run, span program) {
-    token_list output = {0};
+    token_list output = in_place_of(program);
     for (const token *item = program.begin; item < program.end; item++) {
         if (is(item, "precision") && is_any(item + 1, "highp mediump lowp") && item[2].kind && is(item + 3, ";")) {
             item += 3;
@@ -113,7 +118,10 @@ static span simplify(front *run, span program) {
 
 /* A redeclaration of gl_FragCoord moves its origin, which SPIR-V could only say of the whole pass. */
 static span move_origin(front *run, span program) {
+    if (!tokens_find(program, "layout"))
+        return program;
     token_list output = {0};
+    tokens_expect(run, &output, program);
     const char *name = "gl_FragCoord";
     for (const token *item = program.begin; item < program.end; item++) {
         span layout = {item, is(item, "layout") ? syntax_skip(item + 1) : item};
@@ -163,7 +171,7 @@ static span rename_words(rewriter *state, span program) {
     bool uses_old_names = false;
     for (const token *item = program.begin; item < program.end && !uses_old_names; item++)
         uses_old_names = string_after(item->text, "texture") && modern_texture_function(state, item);
-    token_list output = {0};
+    token_list output = in_place_of(program);
     for (const token *item = program.begin; item < program.end; item++) {
         token renamed = *item;
         const char *modern = string_after(item->text, "texture") ? modern_texture_function(state, item) : NULL;
@@ -261,6 +269,7 @@ static module *rewrite_and_compile(preprocessor *input, shader_stage stage, bool
     program = rename_words(&state, rewrite_prune(run, program, false));
     declaration_list all = syntax_declarations(run, program);
     state.globals = (table){0};
+    tokens_expect(run, &state.output, program);
     EACH(declared, all)
         write_declaration(&state, declared);
     compilation job = {.program = tokens_close(run, &state.output), .stage = stage, .notes = state.notes};

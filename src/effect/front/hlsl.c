@@ -40,6 +40,7 @@ static span simplify(front *run, span program) {
     for (const token *item = program.begin; item < program.end; item++)
         is_old |= !item->where.file->supplied && string_after(item->text, "nacre_tex");
     token_list output = {0};
+    tokens_expect(run, &output, program);
     for (const token *item = program.begin; item < program.end;) {
         const token *next = skip_framework(item);
         if (next == item && is_any(item, "sampler SamplerState") && item[1].kind == TOKEN_NAME && is(item + 2, "{")) {
@@ -115,6 +116,7 @@ static void unfold(front *run, token_list *output, const table *matrices, const 
  * callee as unused. So empty functions stand there, which `main` reaches through nacre_callers(). */
 static span add_callers(front *run, span program) {
     token_list output = {0};
+    tokens_expect(run, &output, program);
     text calls = {0};
     declaration_list all = syntax_declarations(run, program);
     EACH(declared, all) {
@@ -131,6 +133,7 @@ static span add_callers(front *run, span program) {
 
 static span unfold_operators(front *run, span program) {
     token_list output = {0};
+    tokens_expect(run, &output, program);
     table matrices = {0};
     declaration_list all = syntax_declarations(run, program);
     EACH(declared, all) {
@@ -229,11 +232,13 @@ static void write_declarations(front *run, token_list *output, table *notes, spa
 
 static module *compile_stage(front *run, span program, shader_stage stage, const declaration *entry, const char *main) {
     token_list whole = {0};
+    tokens_expect(run, &whole, program);
     tokens_add(run, &whole, program);
     tokens_write(run, &whole, entry->name->where, main);
     program = tokens_close(run, &whole);
     syntax_check(run, program);
     token_list output = {0};
+    tokens_expect(run, &output, program);
     compilation job = {.stage = stage};
     write_declarations(run, &output, &job.notes, rewrite_prune(run, program, true));
     job.program = tokens_close(run, &output);

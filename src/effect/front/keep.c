@@ -60,6 +60,7 @@ void keep_discarded_pixels(front *run, pass_plan *plan) {
     declaration_list all = syntax_declarations(run, job.program);
     bool ends_loops = has_inner_discard(&all);
     token_list output = {0};
+    tokens_expect(run, &output, job.program);
     tokens_add(run, &output, tokens_read(run, source_prelude(run, "keep.glsl")));
     const char *keeping = "";
     EACH(declared, all) {

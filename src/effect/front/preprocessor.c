@@ -108,15 +108,11 @@ static void read_include(const reading *file, const token *directive, span rest)
     const source *included = source_include(run, directive->where, name, angled);
     if (table_get(&shared->once, included->name))
         return;
-    span *tokens = table_get(&shared->lexed, included->name);
-    if (tokens) {
-        macro_count_growth(run, (size_t)(tokens->end - tokens->begin), directive->where);
-    } else {
-        tokens = NEW(run, span, 1);
-        *tokens = tokens_read(run, included);
-        table_set(run, &shared->lexed, included->name, tokens);
-    }
-    read_tokens(shared, *tokens, file->depth + 1);
+    span tokens = tokens_read(run, included);
+    if (table_get(&shared->included, included->name))
+        macro_count_growth(run, (size_t)(tokens.end - tokens.begin), directive->where);
+    table_set(run, &shared->included, included->name, included);
+    read_tokens(shared, tokens, file->depth + 1);
 }
 
 static void read_version(const reading *file, const token *directive, span rest) {
@@ -168,6 +164,8 @@ static void read_directive(reading *file, const token *directive, span rest) {
 
 static void read_tokens(preprocessor *shared, span tokens, int depth) {
     reading file = {.shared = shared, .run = shared->run, .depth = depth};
+    tokens_expect(file.run, &file.waiting, tokens);
+    tokens_expect(file.run, &shared->output, tokens);
     for (const token *first = tokens.begin, *end = NULL; first < tokens.end; first = end) {
         end = line_end(first, tokens.end);
         if (!is(first, "#")) {

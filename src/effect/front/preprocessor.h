@@ -11,7 +11,7 @@ typedef struct preprocessor {
     token_list output;
     int version; /* from `#version`, or 0 */
     table once;  /* the files that have said `#pragma once` */
-    table lexed; /* the tokens of each included file */
+    table included;
     /* Whether the dialect supplies this include itself, so that it is not looked for. May be NULL. */
     bool (*is_supplied)(const char *name);
 } preprocessor;

@@ -50,6 +50,7 @@ span rewrite_prune(front *run, span program, bool all_functions) {
     while (keep_mentioned(run, &all, &users, &mentioned, kept))
         continue;
     token_list output = {0};
+    tokens_expect(run, &output, program);
     for (size_t index = 0; index < all.count; index++)
         if (kept[index])
             tokens_add(run, &output, all.items[index].whole);

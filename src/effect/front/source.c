@@ -3,6 +3,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/limits.h"
+#include "effect/front/token.h"
 
 #include <iconv.h>
 #include <inttypes.h>
@@ -74,13 +75,13 @@ source *source_create(front *run, const char *name, const char *bytes, size_t si
     }
     narrow_spaces(clean);
     source *file = NEW(run, source, 1);
-    *file = (source){.name = name, .text = clean};
+    *file = (source){.name = name, .text = clean, .tokens = NEW(run, span, 1)};
     return file;
 }
 
 const source *source_supplied(front *run, const char *name, const char *code) {
     source *file = NEW(run, source, 1);
-    *file = (source){.name = name, .text = code ? code : "", .supplied = true};
+    *file = (source){.name = name, .text = code ? code : "", .supplied = true, .tokens = NEW(run, span, 1)};
     return file;
 }
 

@@ -5,10 +5,11 @@
 #include "effect/front/front.h"
 
 typedef struct source {
-    const char *name; /* for messages */
-    const char *path; /* NULL where it is not a file, and so has no folder */
-    const char *text; /* UTF-8 or ASCII, with plain spaces outside strings and with '\n' ending each line */
-    bool supplied;    /* by us: each of its declarations is kept only where the user's code needs it */
+    const char *name;    /* for messages */
+    const char *path;    /* NULL where it is not a file, and so has no folder */
+    const char *text;    /* UTF-8 or ASCII, with plain spaces outside strings and with '\n' ending each line */
+    bool supplied;       /* by us: each of its declarations is kept only where the user's code needs it */
+    struct span *tokens; /* where tokens_read() keeps them */
 } source;
 
 /* A line of a source, counted from 1; or 0, where it has no lines. */

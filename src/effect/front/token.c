@@ -1,6 +1,7 @@
 #include "effect/front/token.h"
 
 #include "base/limits.h"
+#include "base/util.h"
 
 #include <ctype.h>
 
@@ -114,8 +115,13 @@ static void read_all(lexer *reader, token_list *list) {
     }
 }
 
-span tokens_read(front *run, const source *file) {
+static void reserve(front *run, token_list *list, size_t more) {
+    list->items = front_reserve(run, list->items, list->count + more + 1, &list->capacity, sizeof(token));
+}
+
+static span read_file(front *run, const source *file) {
     token_list list = {0};
+    reserve(run, &list, MIN_OF(strlen(file->text), (size_t)LIMIT_SOURCE_TOKENS));
     read_all(&(lexer){run, file->text, file->text, {file, 1}}, &list);
     if (!list.count) {
         APPEND(run, list, (token){.text = "", .where = {file, 1}, .starts_line = true});
@@ -124,11 +130,22 @@ span tokens_read(front *run, const source *file) {
     return tokens_close(run, &list);
 }
 
+span tokens_read(front *run, const source *file) {
+    if (!file->tokens->begin)
+        *file->tokens = read_file(run, file);
+    return *file->tokens;
+}
+
 span tokens_close(front *run, token_list *list) {
     place last = list->count ? list->items[list->count - 1].where : (place){source_supplied(run, "<nothing>", ""), 1};
     APPEND(run, *list, (token){.text = "", .where = last, .starts_line = true});
     list->count--;
     return (span){list->items, list->items + list->count};
+}
+
+void tokens_expect(front *run, token_list *list, span like) {
+    size_t count = (size_t)(like.end - like.begin);
+    reserve(run, list, count + count / 8);
 }
 
 void tokens_add(front *run, token_list *list, span more) {

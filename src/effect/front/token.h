@@ -30,6 +30,10 @@ span tokens_read(front *run, const source *file);
 /* Ends the list with TOKEN_END, and returns what comes before that. */
 span tokens_close(front *run, token_list *list);
 
+/* Makes room for about as many more as `like` has. The arena keeps each array that a list outgrows, so a copy of a
+ * whole program starts with this. */
+void tokens_expect(front *run, token_list *list, span like);
+
 void tokens_add(front *run, token_list *list, span more);
 
 /* Adds the tokens of some code, as if they had been written at `where`. */
