@@ -284,7 +284,7 @@ class Discard(Case):
         helper = "float[1] level(int n) { if (n > 1) discard; else return float[1](.2 * float(n + 1)); }"
         for body in [
             "o = vec4(1); for (;;) if (iFrame > 1) discard; else break; o *= .2 * float(iFrame + 1);",
-            "float x = 0.; while (x == 0.) x = level(iFrame)[0]; o = vec4(x);",
+            "float x = 0.; while (x = level(iFrame)[0], x == 0.); o = vec4(x);",
             "float x = level(iFrame)[0]; for (;;) if (x > 0.) break; do o += x; while (o.r == 0. || o.g == 0.);",
         ]:
             tabs = [

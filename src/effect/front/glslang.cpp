@@ -1,6 +1,6 @@
 #include "effect/front/glslang.h"
 
-#include "effect/front/hlsl_tree.hpp"
+#include "effect/front/hlsl_tree.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "effect/front/hlsl_tree.hpp"
+#include "effect/front/hlsl_tree.h"
 
 #include "effect/front/glslang.h"
 
@@ -41,8 +41,8 @@ class default_folder {
                                      const glslang::TConstUnionArray &right) {
         glslang::TConstUnionArray values(node.getType().computeNumComponents());
         for (int index = 0; index < values.size(); index++)
-            values[index].setDConst(
-                std::fmod(left[index % left.size()].getDConst(), right[index % right.size()].getDConst()));
+            values[index].setDConst(std::fmod(left[left.size() > 1 ? index : 0].getDConst(),
+                                              right[right.size() > 1 ? index : 0].getDConst()));
         return tree.addConstantUnion(values, node.getType(), node.getLoc());
     }
 

@@ -24,21 +24,25 @@ static bool has_inner_discard(const declaration_list *all) {
     return false;
 }
 
-/* The first token of the condition of the loop whose keyword this is, or NULL. It may not declare a variable. */
-static const token *loop_condition(const token *keyword, const token *end) {
-    const token *before = is(keyword, "while") ? keyword + 1 : NULL;
-    if (is(keyword, "for"))
-        before = tokens_find((span){keyword, end}, ";");
-    return before && !syntax_starts_declaration(before + 1) ? before + 1 : NULL;
+/* The condition of the loop whose keyword this is; nothing where that declares a variable, and so cannot be wrapped. */
+static span loop_condition(const token *keyword) {
+    span condition = {keyword + 2, syntax_skip(keyword + 1) - 1};
+    if (is(keyword, "for")) {
+        condition.begin = tokens_find(condition, ";") + 1;
+        condition.end = tokens_find(condition, ";");
+    }
+    return syntax_starts_declaration(condition.begin) ? (span){keyword, keyword} : condition;
 }
 
 static void write_declaration(front *run, token_list *output, const declaration *declared, bool ends_loops) {
-    const token *condition = NULL;
+    span condition = {declared->whole.end, declared->whole.end};
     for (const token *item = declared->whole.begin; item < declared->whole.end; item++) {
-        if (item == condition)
-            tokens_write(run, output, item->where, is(item, ";") ? "!nacre_discarded" : "nacre_discarded ? false :");
+        if (item == condition.begin)
+            tokens_write(run, output, item->where, "!nacre_discarded && (");
+        if (item == condition.end)
+            tokens_write(run, output, item->where, item == condition.begin ? "true)" : ")");
         if (ends_loops && is_any(item, "for while"))
-            condition = loop_condition(item, declared->whole.end);
+            condition = loop_condition(item);
         if (is(item, "main") && is(item + 1, "(")) {
             tokens_write(run, output, item->where, "nacre_main");
         } else if (!is(item, "discard")) {

@@ -1,6 +1,6 @@
-/* Mends what glslang makes of HLSL, at the places that hlsl.c has marked with HLSL_ONE. */
-#ifndef NACRE_EFFECT_FRONT_HLSL_TREE_HPP
-#define NACRE_EFFECT_FRONT_HLSL_TREE_HPP
+/* Mends what glslang makes of HLSL, at the places that hlsl.c has marked with HLSL_ONE. For C++ only. */
+#ifndef NACRE_EFFECT_FRONT_HLSL_TREE_H
+#define NACRE_EFFECT_FRONT_HLSL_TREE_H
 
 #include <glslang/MachineIndependent/localintermediate.h>
 #include <string>
