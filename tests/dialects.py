@@ -378,6 +378,7 @@ class Hlsl(Case):
             ("float f(float x) { return x / 5; } static float a = f(2);", "a"),
             ("float f() { return 0.2; } float f(int x) { return x; } static float a = f();", "2 * a"),
             ("float f(int n = 7 % 5) { return n; }", "f() / 5"),
+            ("half a = 5.5h % 3.5H;", "a * 0.2h * 1.xxxx * 1.0.rrrr"),
             ("static const int A = 5.5 % 4, B = fmod(7, 5);", "A * B / 5.0"),
         ]:
             with self.subTest(head):

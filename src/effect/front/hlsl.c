@@ -34,6 +34,15 @@ static const token *skip_framework(const token *item) {
     return skip_annotations(item);
 }
 
+/* glslang takes `0.5h` for a 16-bit number, and `1.xxx` for no number at all. */
+static const char *plain_number(front *run, const char *number) {
+    const char *dot = strchr(number, '.');
+    size_t length = strlen(number);
+    if (dot && dot[1] && !dot[1 + strspn(dot + 1, "xr")])
+        return string_format(run, "(%.*s)%s", (int)(dot - number), number, dot);
+    return dot && strchr("hH", number[length - 1]) ? string_copy(run, number, length - 1) : number;
+}
+
 /* Where tex2D() is used, a `sampler` is a whole texture, as in Direct3D 9. */
 static span simplify(front *run, span program) {
     bool is_old = false;
@@ -52,6 +61,8 @@ static span simplify(front *run, span program) {
             TOKENS_WRITE(run, &output, item->where, "u%s", item[1].text);
             next = item + 2;
         }
+        if (item->kind == TOKEN_NUMBER)
+            tokens_write(run, &output, next++->where, plain_number(run, item->text));
         if (next == item) {
             token copy = *next++;
             copy.text = is_old && is(item, "sampler") ? "Texture2D"
