@@ -47,7 +47,7 @@ class Language(Case):
                     Pair pair;
                     x += y; parts[i & 1] += .1; pair.b.y += .1;
                     o.rg += vec2(x, parts[0] + pair.b.y);
-                    for (float j; j < 2.; j++) o.b += .1;
+                    for (float j, two = 2.; i < 3, two > j; j++) o.b += .1;
                 }
             }"""
         self.assert_draws(source, (77, 128, 153, 255))
@@ -127,6 +127,19 @@ class Plain(Case):
             void main() { gl_FragColor = vec4(flipped, corners[1].x, gain); }"""
         self.assert_draws(source, (239, 16, 89, 102), "--set", "gain=0.4")
 
+    def test_the_tex_of_vertex_does_not_make_an_attribute_a_coordinate(self) -> None:
+        attributes = "in vec4 vertexColor; in vec3 aVertex, vertexNormal; in vec2 vertexUV, aVertexTex;"
+        value = "vertexColor.x * vertexNormal.z, aVertex.y, vertexUV.y, aVertexTex.x"
+        self.write("a.vert", f"{attributes} out vec4 v; void main() {{ v = vec4({value}); }}")
+        self.assert_draws("in vec4 v; void main() { gl_FragColor = v; }", (255, 223, 239, 16))
+
+    def test_old_built_in_varyings_come_from_a_vertex_shader_that_writes_them(self) -> None:
+        source = "void main() { gl_FragColor = vec4(gl_TexCoord[0].xy, gl_Color.zw); }"
+        writing = "gl_TexCoord[0] = gl_TextureMatrix[0] * gl_MultiTexCoord0 / 2.; gl_FrontColor = gl_Color / 5.;"
+        for statements, expected in [(writing, (8, 120, 51, 51)), ("", (16, 239, 255, 255))]:
+            self.write("a.vert", f"void main() {{ {statements} gl_Position = ftransform(); }}")
+            self.assert_draws(source, expected)
+
     def test_an_ambiguous_name_is_filled_in_unless_it_is_set(self) -> None:
         source = "uniform vec2 resolution; void main() { gl_FragColor = vec4(resolution / 20.0, 0, 1); }"
         self.assert_draws(source, (102, 102, 0, 255))
@@ -186,6 +199,11 @@ class Isf(Case):
         source = isf(code, INPUTS=[{"NAME": "image", "TYPE": "image", "OPTIONAL": True}])
         self.assert_draws(source, (255, 255, 255, 255))
         self.assert_draws(source, BLUE, "-i", self.red_over_blue())
+
+    def test_the_header_may_follow_a_licence_and_name_an_image_after_a_function(self) -> None:
+        code = "void main() { gl_FragColor = IMG_THIS_PIXEL(texture); }"
+        source = "/* A licence. */\n" + isf(code, INPUTS=[{"NAME": "texture", "TYPE": "Image"}])
+        self.assert_draws(source, RED, "-i", f"texture={self.red_over_blue()}")
 
     def test_an_imported_picture_is_read(self) -> None:
         imported = {"p": {"PATH": self.red_over_blue().name}}
@@ -259,17 +277,57 @@ class Shadertoy(Case):
         self.assert_draws(source, (102, 102, 0, 255), "-t", 2)
 
 
+class Discard(Case):
+    """Frames 0 and 1 write 0.2 and 0.4, and the later ones discard."""
+
+    def test_keeps_the_pixel_of_a_shadertoy_buffer(self) -> None:
+        helper = "float[1] level(int n) { if (n > 1) discard; else return float[1](.2 * float(n + 1)); }"
+        for body in [
+            "o = vec4(1); for (;;) if (iFrame > 1) discard; else break; o *= .2 * float(iFrame + 1);",
+            "float x = 0.; while (x = level(iFrame)[0], x == 0.); o = vec4(x);",
+            "float x = level(iFrame)[0]; for (;;) if (x > 0.) break; do o += x; while (o.r == 0. || o.g == 0.);",
+        ]:
+            tabs = [
+                tab("image", "o.r = texture(iChannel0, p).a;", {"type": "buffer", "id": 257}),
+                tab("buffer", body, name="Buffer A"),
+                {"type": "common", "code": helper},
+            ]
+            with self.subTest(body):
+                self.assert_draws(json.dumps({"renderpass": tabs}), (102, 0, 0, 255), "-r", 1, "-t", 3, name="a.json")
+
+    def test_keeps_the_pixel_of_an_isf_target_only_if_it_is_persistent(self) -> None:
+        code = "void main() { gl_FragColor = vec4(FRAMEINDEX + 1) / 5.; if (FRAMEINDEX > 1) discard; }"
+        for persistent, level in [(True, 102), (False, 0)]:
+            source = isf(code, PASSES=[{"TARGET": "a", "PERSISTENT": persistent}])
+            self.assert_draws(source, (level,) * 4, "-r", 1, "-t", 3)
+
+    def test_keeps_the_pixel_of_a_glslviewer_buffer_through_any_output(self) -> None:
+        source = """#version 330
+            uniform sampler2D u_buffer0; uniform int u_frame; in vec2 uv;
+            layout(location = 2) out vec4 other; layout(location = 0) out vec4 output[2];
+            void main() {
+            #ifdef BUFFER_0
+                if (u_frame > 1) discard;
+                other = vec4(1); output[0] = vec4(uv, float(u_frame + 1) / 5., 1);
+            #else
+                output[0] = texture(u_buffer0, uv);
+            #endif
+            }"""
+        self.assert_draws(source, (16, 239, 102, 255), "-r", 1, "-t", 3)
+
+
 class Transition(Case):
     def test_comments_give_defaults(self) -> None:
         source = """uniform float a, b; // = 1 ; any remark
             uniform ivec2 c /* = ivec2(4) */, d /* = ivec2(-1, 2) */;
             uniform bool e; // = 1
             uniform float f; // = -0.5 or so
+            uniform vec2 h /* = vec2(1. / 4., 2. * 3.) */;
             uniform float g;
             // = 7
             vec4 transition(vec2 uv) { return vec4(0); }"""
         found = {each["name"]: each["default"] for each in self.describe(source)["parameters"]}
-        self.assertEqual(found, dict(progress=0, a=1, b=1, c=[4, 4], d=[-1, 2], e=True, f=-0.5, g=0))
+        self.assertEqual(found, dict(progress=0, a=1, b=1, c=[4, 4], d=[-1, 2], e=True, f=-0.5, h=[0.25, 6], g=0))
 
     def test_pictures_cover_the_frame_as_progress_runs(self) -> None:
         wide = Picture(24, 8, (bytes(RED) * 8 + bytes(BLUE) * 8 + bytes(RED) * 8) * 8).save(self.folder / "wide.png")
@@ -289,6 +347,43 @@ class Hlsl(Case):
             }"""
         self.assertEqual([each["type"] for each in self.describe(source)["parameters"]], ["float", "float", "bool"])
         self.assert_draws(source, (102, 102, 153, 128), "-t", 3)
+
+    def test_a_default_may_take_a_remainder_which_truncates(self) -> None:
+        head = "static const float3 K = fmod(float3(-7.5, 7.5, 5), 2); static const float2x2 A = {1, 2, 3, 4};"
+        cases = [
+            ("float", "-7.5 % 2", -1.5),
+            ("float", "fmod(7.5, -2) * 2", 3),
+            ("float", "-7 % 4 / 2", -1),
+            ("int", "-7 % 4", -3),
+            ("int", "7.5 % 4 * 2", 7),
+            ("uint", "7u % 4u", 3),
+            ("bool", "5 % 2 == 1", True),
+            ("float", "K.x < 0 ? max(abs(K[0]), 1) : 9", 1.5),
+            ("float4", "float4(K.zx, 7 % float2(4, -2.5))", [1, -1.5, 3, 2]),
+            ("float2", "{5 % 3, K.y}", [2, 1.5]),
+            ("float2x2", "A * A", [1, 4, 9, 16]),
+        ]
+        head += "".join(f"{kind} v{index} = {value};" for index, (kind, value, _) in enumerate(cases))
+        source = head + "float4 main() : SV_Target { return float4(-v0 / 3, K.y / 3, v3 / -5.0, 1); }"
+        self.assertEqual([each["default"] for each in self.describe(source)["parameters"]], [c[2] for c in cases])
+        self.assert_draws(source, (128, 128, 153, 255))
+        self.assert_refused(1, "plain constant", "info", self.write("a.hlsl", f"float a, b = a % 2; {source}"))
+
+    def test_each_way_to_declare_keeps_its_meaning(self) -> None:
+        for head, value in [
+            ("vector<float, 2> a = 0.2; matrix<float, 2, 2> b = {0, 2, 0, 0};", "a.y * b[0][1]"),
+            ("float a[] = {0.2, 0.4,}; float2 b[] = {{0, 0}, float2(0, 1)};", "a[1] * b[1].y"),
+            ("unsigned int a = 1; bool b;", "(a += 1) * (b = true) / 5.0"),
+            ("namespace Space { float f() { return 0.4; } }", "Space::f()"),
+            ("float f(float x) { return x / 5; } static float a = f(2);", "a"),
+            ("float f() { return 0.2; } float f(int x) { return x; } static float a = f();", "2 * a"),
+            ("float f(int n = 7 % 5) { return n; }", "f() / 5"),
+            ("half a = 5.5h % 3.5H;", "a * 0.2h * 1.xxxx * 1.0.rrrr"),
+            ("static const int A = 5.5 % 4, B = fmod(7, 5);", "A * B / 5.0"),
+        ]:
+            with self.subTest(head):
+                source = f"{head} [earlydepthstencil] float4 main() : SV_Target {{ return {value}; }}"
+                self.assert_draws(source, (102,) * 4)
 
     def test_intrinsics_of_constants_agree_with_direct3d(self) -> None:
         colour = "any(float2(-1.5, 0)), all(float2(1, 2) > 0) * lit(1, 0.5, 2).z, all(int2(1, 0)), 1"

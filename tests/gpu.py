@@ -2,27 +2,20 @@
 
 import os
 
+import scenes
 import support
 from reference.scene import picture
+from scenes import FIXTURES
 from support import Argument
 
 SIZE = (160, 90)
-FIXTURES = support.ROOT / "tests/effects"
 CASES = support.ROOT / "tests/cases"
 
 
 class Gpu(support.TestCase):
     def test_draws_what_the_cpu_draws(self) -> None:
-        smooth = picture("smooth", SIZE)
-        scenes: list[list[Argument]] = [
-            ["warp"],
-            ["portal"],
-            ["noise"],
-            ["shatter", "-i", smooth, "--preset", "hide"],
-            [FIXTURES / "turned.hlsl", "-i", smooth, "--samples", 3],
-            [FIXTURES / "trail.fs"],
-        ]
-        for effect, *options in scenes:
+        sampled: list[Argument] = [FIXTURES / "turned.hlsl", "-i", picture("smooth", SIZE), "--samples", 3]
+        for effect, *options in [*scenes.of_one_pass(SIZE), *scenes.WITH_BUFFERS, sampled]:
             with self.subTest(effect):
                 gpu, cpu = (
                     support.render(effect, *options, "-t", 1.2, "--backend", name, size=SIZE) for name in ("gpu", "cpu")
@@ -37,6 +30,11 @@ class Gpu(support.TestCase):
                 with self.subTest(name):
                     drawn = support.render(CASES / name, *options.split(), "--backend", "gpu")
                     self.assert_near(drawn.pixel(0, 0), tuple(map(int, expected.split())))
+
+    def test_a_vertex_shader_knows_its_corner_by_number(self) -> None:
+        self.write("a.vert", "out vec2 v; void main() { v = vec2(gl_VertexID & 1, gl_VertexID >> 1); }")
+        shader = self.write("a.frag", "in vec2 v; void main() { gl_FragColor = vec4(v, 0, 1); }")
+        self.assert_near(support.render(shader, "--backend", "gpu").pixel(0, 0), (16, 239, 0, 255))
 
     def test_a_loop_that_does_not_end_is_an_error(self) -> None:
         for loop in (

@@ -48,13 +48,17 @@ preprocessor *glsl_begin(front *run, shader_stage stage) {
 }
 
 const char *glsl_corner_value(const char *name) {
-    if (strcasestr(name, "uv") || strcasestr(name, "tex") || strcasestr(name, "coord"))
-        return strcasestr(name, "vertex") && !strcasestr(name, "coord") ? "nacre_position" : "nacre_texcoord";
+    const char *vertex = strcasestr(name, "vertex");
+    const char *tex = strcasestr(name, "tex");
+    if (vertex && tex == vertex + strlen("ver"))
+        tex = strcasestr(tex + 1, "tex");
+    if (strcasestr(name, "uv") || tex || strcasestr(name, "coord"))
+        return "nacre_texcoord";
     if (strcasestr(name, "normal"))
         return "nacre_normal";
     if (strcasestr(name, "colo"))
         return "nacre_color";
-    return strcasestr(name, "pos") ? "nacre_position" : NULL;
+    return vertex || strcasestr(name, "pos") ? "nacre_position" : NULL;
 }
 
 static const char *modern_texture_function(const rewriter *state, const token *item) {
@@ -64,11 +68,16 @@ static const char *modern_texture_function(const rewriter *state, const token *i
     return NULL;
 }
 
-/* Whether a name of the user's would hide the function that an old name is about to become. */
+/* Whether a name of the user's would hide a function that a prelude calls, or that an old name is about to become. */
 static bool hides_texture_function(const rewriter *state, const token *item, bool uses_old_names) {
-    for (size_t index = 0; uses_old_names && index < COUNT_OF(texture_functions); index++)
-        if (is(item, texture_functions[index].name))
-            return !is(item + 1, "(") || table_get(&state->globals, item->text);
+    for (size_t index = 0; index < COUNT_OF(texture_functions); index++) {
+        if (!is(item, texture_functions[index].name))
+            continue;
+        const declaration *global = table_get(&state->globals, item->text);
+        if (global && global->kind == DECLARATION_VARIABLES)
+            return !is(item + 1, "(");
+        return uses_old_names && (global || !is(item + 1, "("));
+    }
     return false;
 }
 
@@ -86,9 +95,14 @@ static bool needs_new_name(const rewriter *state, const token *item) {
                                             item[1].kind == TOKEN_SYMBOL && strchr("=;,", item[1].text[0]));
 }
 
+/* An empty list over the program's own tokens, for a pass that never writes further than it has read. */
+static token_list in_place_of(span program) {
+    return (token_list){.items = (token *)program.begin, .capacity = (size_t)(program.end - program.begin) + 1};
+}
+
 /* Everything runs at full precision, and the first draw buffer is the colour. */
 static span simplify(front *run, span program) {
-    token_list output = {0};
+    token_list output = in_place_of(program);
     for (const token *item = program.begin; item < program.end; item++) {
         if (is(item, "precision") && is_any(item + 1, "highp mediump lowp") && item[2].kind && is(item + 3, ";")) {
             item += 3;
@@ -104,7 +118,10 @@ static span simplify(front *run, span program) {
 
 /* A redeclaration of gl_FragCoord moves its origin, which SPIR-V could only say of the whole pass. */
 static span move_origin(front *run, span program) {
+    if (!tokens_find(program, "layout"))
+        return program;
     token_list output = {0};
+    tokens_expect(run, &output, program);
     const char *name = "gl_FragCoord";
     for (const token *item = program.begin; item < program.end; item++) {
         span layout = {item, is(item, "layout") ? syntax_skip(item + 1) : item};
@@ -154,7 +171,7 @@ static span rename_words(rewriter *state, span program) {
     bool uses_old_names = false;
     for (const token *item = program.begin; item < program.end && !uses_old_names; item++)
         uses_old_names = string_after(item->text, "texture") && modern_texture_function(state, item);
-    token_list output = {0};
+    token_list output = in_place_of(program);
     for (const token *item = program.begin; item < program.end; item++) {
         token renamed = *item;
         const char *modern = string_after(item->text, "texture") ? modern_texture_function(state, item) : NULL;
@@ -208,11 +225,9 @@ static bool is_complete(const declaration *declared) {
 
 static void write_declaration(rewriter *state, const declaration *declared) {
     bool is_vertex = state->stage == STAGE_VERTEX;
-
     bool is_constant = syntax_has(declared, "const") && is_foldable(state, declared);
     if (declared->kind == DECLARATION_FUNCTION)
         rewrite_function(state->run, &state->output, declared);
-
     else if (syntax_has(declared, "uniform") && is_complete(declared))
         write_uniforms(state, declared);
     else if (syntax_has(declared, "varying"))
@@ -254,6 +269,7 @@ static module *rewrite_and_compile(preprocessor *input, shader_stage stage, bool
     program = rename_words(&state, rewrite_prune(run, program, false));
     declaration_list all = syntax_declarations(run, program);
     state.globals = (table){0};
+    tokens_expect(run, &state.output, program);
     EACH(declared, all)
         write_declaration(&state, declared);
     compilation job = {.program = tokens_close(run, &state.output), .stage = stage, .notes = state.notes};

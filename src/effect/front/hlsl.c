@@ -34,12 +34,22 @@ static const token *skip_framework(const token *item) {
     return skip_annotations(item);
 }
 
+/* glslang takes `0.5h` for a 16-bit number, and `1.xxx` for no number at all. */
+static const char *plain_number(front *run, const char *number) {
+    const char *dot = strchr(number, '.');
+    size_t length = strlen(number);
+    if (dot && dot[1] && !dot[1 + strspn(dot + 1, "xr")])
+        return string_format(run, "(%.*s)%s", (int)(dot - number), number, dot);
+    return dot && strchr("hH", number[length - 1]) ? string_copy(run, number, length - 1) : number;
+}
+
 /* Where tex2D() is used, a `sampler` is a whole texture, as in Direct3D 9. */
 static span simplify(front *run, span program) {
     bool is_old = false;
     for (const token *item = program.begin; item < program.end; item++)
         is_old |= !item->where.file->supplied && string_after(item->text, "nacre_tex");
     token_list output = {0};
+    tokens_expect(run, &output, program);
     for (const token *item = program.begin; item < program.end;) {
         const token *next = skip_framework(item);
         if (next == item && is_any(item, "sampler SamplerState") && item[1].kind == TOKEN_NAME && is(item + 2, "{")) {
@@ -47,6 +57,12 @@ static span simplify(front *run, span program) {
                          is_old && is(item, "sampler") ? "Texture2D" : "SamplerState", item[1].text);
             next = syntax_skip(item + 2);
         }
+        if (is(item, "unsigned") && string_after(item[1].text, "int")) {
+            TOKENS_WRITE(run, &output, item->where, "u%s", item[1].text);
+            next = item + 2;
+        }
+        if (item->kind == TOKEN_NUMBER)
+            tokens_write(run, &output, next++->where, plain_number(run, item->text));
         if (next == item) {
             token copy = *next++;
             copy.text = is_old && is(item, "sampler") ? "Texture2D"
@@ -84,6 +100,10 @@ static bool may_multiply_matrices(const table *matrices, const declaration *decl
     return mentions_matrix(matrices, (span){item, end});
 }
 
+static bool is_float_literal(const token *item) {
+    return item->kind == TOKEN_NUMBER && strchr(item->text, '.');
+}
+
 /* See nacre_one in the prelude. What may have to stay a constant integer is left alone. `matrices` holds the names
  * whose declarations mention a matrix, and is NULL where this one does not. */
 static void unfold(front *run, token_list *output, const table *matrices, const declaration *declared) {
@@ -93,15 +113,38 @@ static void unfold(front *run, token_list *output, const table *matrices, const 
         square_brackets += is(item, "[") - is(item, "]");
         is_integer_constant |= is(item, "case") || (is(item, "const") && is_any(item + 1, "int uint"));
         is_integer_constant &= !is(item, ";") && !is(item, "{") && !is(item, ":");
-        if (!square_brackets && !is_integer_constant &&
-            (is(item, "%") || (matrices && may_multiply_matrices(matrices, declared, item))))
+        bool must_fold = square_brackets || is_integer_constant ||
+                         (declared->kind == DECLARATION_FUNCTION && item < declared->parameters.end);
+        if (is(item, "%") ? !must_fold || (item > declared->whole.begin && is_float_literal(item - 1)) ||
+                                is_float_literal(item + 1)
+                          : !must_fold && matrices && may_multiply_matrices(matrices, declared, item))
             tokens_write(run, output, item->where, "* " HLSL_ONE);
         APPEND(run, *output, *item);
     }
 }
 
+/* glslang credits a call in a global's initialiser to the function above it. It then finds a recursion, or drops the
+ * callee as unused. So empty functions stand there, which `main` reaches through nacre_callers(). */
+static span add_callers(front *run, span program) {
+    token_list output = {0};
+    tokens_expect(run, &output, program);
+    text calls = {0};
+    declaration_list all = syntax_declarations(run, program);
+    EACH(declared, all) {
+        if (declared > all.items && declared[-1].kind == DECLARATION_FUNCTION &&
+            declared->kind != DECLARATION_FUNCTION) {
+            TOKENS_WRITE(run, &output, declared->whole.begin->where, "void nacre_caller%u() {}", ++run->made_names);
+            TEXT_ADD(run, &calls, "nacre_caller%u();", run->made_names);
+        }
+        tokens_add(run, &output, declared->whole);
+    }
+    TOKENS_WRITE(run, &output, program.end->where, "void nacre_callers() {%s}", calls.count ? calls.items : "");
+    return tokens_close(run, &output);
+}
+
 static span unfold_operators(front *run, span program) {
     token_list output = {0};
+    tokens_expect(run, &output, program);
     table matrices = {0};
     declaration_list all = syntax_declarations(run, program);
     EACH(declared, all) {
@@ -117,8 +160,20 @@ static span unfold_operators(front *run, span program) {
 
 static bool is_plain_number(const declaration *declared, const declarator *one) {
     const char *type = declared->type.begin->text;
-    bool is_number = string_after(type, "float") || string_after(type, "half") || string_after(type, "int");
+    bool is_number = string_after(type, "float") || string_after(type, "half") || string_after(type, "int") ||
+                     string_after(type, "uint") || string_after(type, "bool");
     return is_number && one->array.begin == one->array.end;
+}
+
+/* The brackets for `name[] = {a, b}`, where each element is one item of the list. */
+static span counted_size(front *run, const declarator *one) {
+    size_t count = 1;
+    for (const token *item = one->value.begin + 1; item + 2 < one->value.end; item = syntax_skip(item))
+        count += is(item, ",");
+    token_list size = {0};
+    TOKENS_WRITE(run, &size, one->name->where, "[%zu]", count);
+    tokens_add(run, &size, (span){one->array.begin + 2, one->array.end});
+    return tokens_close(run, &size);
 }
 
 /* Unity fills in two vectors for each texture: its tiling and offset, and its size. */
@@ -138,6 +193,8 @@ static void write_uniform(front *run, token_list *output, const declaration *dec
         TOKENS_WRITE(run, &tiling, one->name->where, "(%s)float4(1, 1, 0, 0)", type);
         filled.value = tokens_close(run, &tiling);
     }
+    if (is(one->array.begin, "[") && is(one->array.begin + 1, "]") && is(one->value.begin, "{"))
+        filled.array = counted_size(run, one);
     if (!is_plain_number(declared, one)) {
         rewrite_uniform(run, output, declared, &filled, "static");
         return;
@@ -186,11 +243,13 @@ static void write_declarations(front *run, token_list *output, table *notes, spa
 
 static module *compile_stage(front *run, span program, shader_stage stage, const declaration *entry, const char *main) {
     token_list whole = {0};
+    tokens_expect(run, &whole, program);
     tokens_add(run, &whole, program);
     tokens_write(run, &whole, entry->name->where, main);
     program = tokens_close(run, &whole);
     syntax_check(run, program);
     token_list output = {0};
+    tokens_expect(run, &output, program);
     compilation job = {.stage = stage};
     write_declarations(run, &output, &job.notes, rewrite_prune(run, program, true));
     job.program = tokens_close(run, &output);
@@ -229,7 +288,7 @@ void hlsl_compile(preprocessor *input, const token *vertex, const token *fragmen
     syntax_check(run, program);
     program = simplify(run, program);
     syntax_check(run, program);
-    program = unfold_operators(run, program);
+    program = add_callers(run, unfold_operators(run, program));
     syntax_check(run, program);
     declaration_list all = syntax_declarations(run, program);
     const declaration *first = vertex ? named_entry(run, &all, vertex) : NULL;

@@ -90,6 +90,11 @@ static void read_conditional(reading *file, const token *directive, span rest) {
 static void read_include(const reading *file, const token *directive, span rest) {
     front *run = file->run;
     preprocessor *shared = file->shared;
+    if (rest.begin < rest.end && rest.begin->kind == TOKEN_NAME) {
+        token_list expanded = {0};
+        macro_expand(run, &shared->macros, rest, &expanded);
+        rest = tokens_close(run, &expanded);
+    }
     bool angled = rest.end - rest.begin > 2 && is(rest.begin, "<") && is(rest.end - 1, ">");
     if (!angled && (rest.begin == rest.end || rest.begin->kind != TOKEN_STRING))
         fail_at(run, directive->where, "#include needs \"a file\" or <a file>");
@@ -103,15 +108,11 @@ static void read_include(const reading *file, const token *directive, span rest)
     const source *included = source_include(run, directive->where, name, angled);
     if (table_get(&shared->once, included->name))
         return;
-    span *tokens = table_get(&shared->lexed, included->name);
-    if (tokens) {
-        macro_count_growth(run, (size_t)(tokens->end - tokens->begin), directive->where);
-    } else {
-        tokens = NEW(run, span, 1);
-        *tokens = tokens_read(run, included);
-        table_set(run, &shared->lexed, included->name, tokens);
-    }
-    read_tokens(shared, *tokens, file->depth + 1);
+    span tokens = tokens_read(run, included);
+    if (table_get(&shared->included, included->name))
+        macro_count_growth(run, (size_t)(tokens.end - tokens.begin), directive->where);
+    table_set(run, &shared->included, included->name, included);
+    read_tokens(shared, tokens, file->depth + 1);
 }
 
 static void read_version(const reading *file, const token *directive, span rest) {
@@ -153,7 +154,7 @@ static void read_directive(reading *file, const token *directive, span rest) {
         read_version(file, directive, rest);
     else if (is(directive, "line"))
         read_line_number(file, directive, rest);
-    else if (is(directive, "pragma") && tokens_find(rest, "once"))
+    else if (is(directive, "pragma") && rest.begin < rest.end && is(rest.begin, "once"))
         table_set(run, &file->shared->once, directive->where.file->name, directive);
     else if (is(directive, "error"))
         fail_at(run, directive->where, "#error %s", tokens_text(run, rest));
@@ -163,6 +164,8 @@ static void read_directive(reading *file, const token *directive, span rest) {
 
 static void read_tokens(preprocessor *shared, span tokens, int depth) {
     reading file = {.shared = shared, .run = shared->run, .depth = depth};
+    tokens_expect(file.run, &file.waiting, tokens);
+    tokens_expect(file.run, &shared->output, tokens);
     for (const token *first = tokens.begin, *end = NULL; first < tokens.end; first = end) {
         end = line_end(first, tokens.end);
         if (!is(first, "#")) {

@@ -1,6 +1,7 @@
 #include "effect/front/token.h"
 
 #include "base/limits.h"
+#include "base/util.h"
 
 #include <ctype.h>
 
@@ -21,17 +22,6 @@ static bool is_name_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }
 
-/* Code that was copied from a web page often has no-break spaces, zero-width spaces or a stray byte order mark. */
-static size_t space_length(const char *cursor) {
-    if ((unsigned char)*cursor < 0x80)
-        return isspace((unsigned char)*cursor) != 0;
-    static const char *const wide_spaces[] = {"\xc2\xa0", "\xe2\x80\x8b", "\xe3\x80\x80", "\xef\xbb\xbf", NULL};
-    for (const char *const *space = wide_spaces; *space; space++)
-        if (string_after(cursor, *space))
-            return strlen(*space);
-    return 0;
-}
-
 static void skip_block_comment(lexer *reader) {
     const char *end = strstr(reader->cursor + 2, "*/");
     if (!end)
@@ -42,10 +32,10 @@ static void skip_block_comment(lexer *reader) {
 
 static void skip_blank(lexer *reader, token *next) {
     for (;; next->after_space = true) {
-        size_t spaces = space_length(reader->cursor);
+        size_t padding = *reader->cursor == '\\' ? 1 + strspn(reader->cursor + 1, " \t") : 0;
         next->starts_line |= *reader->cursor == '\n';
-        if (spaces) {
-            reader->cursor += spaces - 1;
+        if (isspace((unsigned char)*reader->cursor) || (padding && reader->cursor[padding] == '\n')) {
+            reader->cursor += padding; /* a backslash joins lines even where spaces trail it */
             advance(reader);
         } else if (reader->cursor[0] == '/' && reader->cursor[1] == '/') {
             while (*reader->cursor && *reader->cursor != '\n')
@@ -125,8 +115,13 @@ static void read_all(lexer *reader, token_list *list) {
     }
 }
 
-span tokens_read(front *run, const source *file) {
+static void reserve(front *run, token_list *list, size_t more) {
+    list->items = front_reserve(run, list->items, list->count + more + 1, &list->capacity, sizeof(token));
+}
+
+static span read_file(front *run, const source *file) {
     token_list list = {0};
+    reserve(run, &list, MIN_OF(strlen(file->text), (size_t)LIMIT_SOURCE_TOKENS));
     read_all(&(lexer){run, file->text, file->text, {file, 1}}, &list);
     if (!list.count) {
         APPEND(run, list, (token){.text = "", .where = {file, 1}, .starts_line = true});
@@ -135,11 +130,22 @@ span tokens_read(front *run, const source *file) {
     return tokens_close(run, &list);
 }
 
+span tokens_read(front *run, const source *file) {
+    if (!file->tokens->begin)
+        *file->tokens = read_file(run, file);
+    return *file->tokens;
+}
+
 span tokens_close(front *run, token_list *list) {
     place last = list->count ? list->items[list->count - 1].where : (place){source_supplied(run, "<nothing>", ""), 1};
     APPEND(run, *list, (token){.text = "", .where = last, .starts_line = true});
     list->count--;
     return (span){list->items, list->items + list->count};
+}
+
+void tokens_expect(front *run, token_list *list, span like) {
+    size_t count = (size_t)(like.end - like.begin);
+    reserve(run, list, count + count / 8);
 }
 
 void tokens_add(front *run, token_list *list, span more) {
