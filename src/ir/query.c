@@ -150,3 +150,11 @@ bool ir_is_inside(const ir_node *value, const ir_node *construct) {
             return true;
     return false;
 }
+
+bool ir_encloses(const ir_region *outer, const ir_region *inner) {
+    return !outer->owner || outer == inner || (inner->owner && ir_encloses(outer, inner->owner->region));
+}
+
+bool ir_is_in_counted_loop(const ir_region *region) {
+    return region->owner && (ir_is_counted(region->owner) || ir_is_in_counted_loop(region->owner->region));
+}

@@ -152,6 +152,34 @@ static ir_node *rewrite_quotient(ir_shader *shader, ir_node *a, const ir_node *b
     return NULL;
 }
 
+static bool is_sum_of_squares(const ir_node *node) {
+    ir_node *const *x = node->args.at;
+    return (node->op == IR_FMUL || node->op == IR_FMA) && x[0] == x[1] &&
+           (node->op == IR_FMUL || is_sum_of_squares(x[2]));
+}
+
+/* The greatest number whose rounded root is below `bound`, or at most `bound`. */
+static float last_square(float bound, bool may_equal) {
+    float square = bound * bound;
+    while (sqrtf(square) <= bound)
+        square = nextafterf(square, INFINITY);
+    while (may_equal ? sqrtf(square) > bound : sqrtf(square) >= bound)
+        square = nextafterf(square, 0);
+    return square;
+}
+
+/* A length is compared with a constant by its square, with the same outcome for every length. */
+static ir_node *rewrite_comparison(ir_shader *shader, ir_op op, ir_node *const *x) {
+    bool root_first = x[0]->op == IR_SQRT;
+    const ir_node *root = x[!root_first];
+    const ir_node *bound = x[root_first];
+    if (root->op != IR_SQRT || bound->op != IR_CONST || !(float_of(bound) > 1e-15F && float_of(bound) < 1e15F) ||
+        !is_sum_of_squares(root->args.at[0]))
+        return NULL;
+    ir_node *last = ir_float(shader, last_square(float_of(bound), root_first == (op == IR_FLE)));
+    return root_first ? IR(shader, IR_FLE, root->args.at[0], last) : IR(shader, IR_FLT, last, root->args.at[0]);
+}
+
 /* Where a load's word lies among those that a store writes; UINT32_MAX if their indices cannot be compared. */
 static int64_t place_in_store(const ir_node *load, const ir_node *store) {
     const ir_node *read = load->args.at[1];
@@ -234,6 +262,8 @@ ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_licence licence) {
     case IR_FMUL: return rewrite_product(shader, x[0], x[1], licence);
     case IR_FMA: return rewrite_fma(shader, x[0], x[1], x[2], licence);
     case IR_FDIV: return rewrite_quotient(shader, x[0], x[1], licence);
+    case IR_FLT:
+    case IR_FLE: return rewrite_comparison(shader, node->op, x);
     case IR_FMIN:
     case IR_FMAX:
         /* One instruction is enough where the second operand is a number. Swapping can change a zero's sign. */

@@ -11,6 +11,7 @@ enum {
     /* What a memo has to save. */
     MEMO_COST = 26,
     RESULT_COST = 4,
+    ADDED_SHARE = 4, /* one block in so many is taken to miss */
     PACE_DEPTH = 6,
 };
 
@@ -149,8 +150,12 @@ static void classify(finder *self, const ir_region *region) {
     }
 }
 
-static bool encloses(const ir_region *outer, const ir_region *inner) {
-    return !outer->owner || outer == inner || (inner->owner && encloses(outer, inner->owner->region));
+/* Whether a divergent branch lies between two regions. Work that left it would be done for blocks that skip it. */
+static bool has_branch_between(const ir_region *outer, const ir_region *inner) {
+    for (; inner != outer; inner = inner->owner->region)
+        if (inner->owner->op == IR_IF && ir_varies(inner->owner->args.at[0]))
+            return true;
+    return false;
 }
 
 /* The group's memo moves up until it stands before the value too. Its inputs must still come first. */
@@ -161,8 +166,10 @@ static bool try_to_join(const finder *self, group *joined, ir_node *value) {
         memcmp((const void *)joined->keys.at, (const void *)own->keys.at, sizeof own->keys.at) != 0)
         return false;
     ir_node *place = joined->place;
-    while (!encloses(place->region, maker->region))
+    while (!ir_encloses(place->region, maker->region))
         place = place->region->owner;
+    if (has_branch_between(place->region, maker->region) || has_branch_between(place->region, joined->place->region))
+        return false;
     const ir_node *last_input = later_of(self, joined->last_input, own->last_input);
     if (self->notes[last_input->id].position >= self->notes[place->id].position)
         return false;
@@ -203,8 +210,10 @@ static void assign_node(ir_node *node, void *context) {
 typedef struct slice {
     const finder *finder;
     const group *group;
-    ir_list nodes; /* each after those that it needs */
-    size_t cost;
+    const ir_node *loop; /* the innermost around the memo */
+    ir_list nodes;       /* each after those that it needs */
+    /* Work that would run less often without the memo is not saved by it, but added to each miss. */
+    size_t saved, added;
 } slice;
 
 static void add_to_slice(ir_node *value, void *context) {
@@ -216,15 +225,20 @@ static void add_to_slice(ir_node *value, void *context) {
     own->sliced_for = self->group;
     opt_each_input(maker, add_to_slice, self);
     ir_push(self->finder->shader, &self->nodes, maker);
-    self->cost += is_per_pixel(maker) ? opt_running_cost(maker) : 0;
+    if (is_per_pixel(maker) && (!self->loop || ir_is_inside(maker, self->loop)))
+        self->saved += opt_running_cost(maker);
+    else
+        self->added += opt_running_cost(maker);
 }
 
 static void build_memo(const finder *self, const group *wanted) {
     ir_shader *shader = self->shader;
-    slice work = {.finder = self, .group = wanted};
+    slice work = {.finder = self, .group = wanted, .loop = wanted->place->region->owner};
+    while (work.loop && work.loop->op != IR_LOOP)
+        work.loop = work.loop->region->owner;
     for (uint32_t i = 0; i < wanted->values.count; i++)
         add_to_slice(wanted->values.at[i], &work);
-    if (work.cost < MEMO_COST + RESULT_COST * (size_t)wanted->values.count)
+    if (work.saved < work.added / ADDED_SHARE + MEMO_COST + RESULT_COST * (size_t)wanted->values.count)
         return;
     shader->cursor = wanted->place;
     ir_node *memo = ir_build(shader, IR_MEMO, IR_VOID, IR_MEMO_CELL, wanted->keys.at, wanted->keys.count);

@@ -74,6 +74,29 @@ static ir_dependence analyse_memo(analysis *self, const ir_node *node, ir_depend
     return inside;
 }
 
+/* Whether some of the pixels that have an array may pass over a store to it. */
+static bool is_masked(const ir_node *store, const ir_node *root) {
+    for (const ir_region *region = store->region; region != root->region && region->owner;
+         region = region->owner->region) {
+        const ir_node *owner = region->owner;
+        if (owner->op == IR_IF && ir_varies(owner->args.at[0]))
+            return true;
+        for (uint32_t i = 0; i < owner->construct->exits.count; i++)
+            if (ir_varies(owner->construct->exits.at[i]->args.at[0]))
+                return true;
+    }
+    return false;
+}
+
+/* All versions of an array share their memory, so if one varies they all do. */
+static ir_dependence analyse_store(analysis *self, ir_node *node, ir_dependence depends, ir_dependence control) {
+    ir_node *root = ir_array_root(node);
+    if (depends & IR_ON_PIXEL || is_masked(node, root))
+        depends |= control;
+    widen(self, root, depends & IR_ON_PIXEL);
+    return depends;
+}
+
 static ir_dependence analyse_node(analysis *self, ir_node *node, ir_dependence control) {
     ir_dependence depends = 0;
     for (uint32_t i = 0; i < node->args.count; i++)
@@ -83,10 +106,7 @@ static ir_dependence analyse_node(analysis *self, ir_node *node, ir_dependence c
     case IR_LOOP: return depends | analyse_loop(self, node, control);
     case IR_MEMO: return depends | analyse_memo(self, node, control);
     case IR_DERIVATIVE: return depends | control;
-    case IR_STORE:
-        /* All versions of an array share their memory, so if one varies they all do. */
-        widen(self, ir_array_root(node), (depends | control) & IR_ON_PIXEL);
-        return depends | control;
+    case IR_STORE: return analyse_store(self, node, depends, control);
     default: return depends;
     }
 }

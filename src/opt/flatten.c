@@ -1,11 +1,12 @@
 /* Turns an IF into selects where running both sides costs less than deciding. Needs SSA. */
 #include "opt/passes.h"
 
-/* A divergent branch costs a test and is often mispredicted; a uniform one costs next to nothing. */
-enum { DIVERGENT_ALLOWANCE = 20, UNIFORM_ALLOWANCE = 3 };
+/* A divergent branch costs a test, and is often mispredicted if it changes with a loop's iterations. Otherwise it
+ * mostly goes as it did for the last block. A uniform one costs next to nothing. */
+enum { ITERATING_ALLOWANCE = 22, DIVERGENT_ALLOWANCE = 10, UNIFORM_ALLOWANCE = 3 };
 
 static bool is_worth_flattening(const ir_node *node) {
-    size_t cost = 0;
+    size_t cost = ir_varies(node->args.at[0]) ? node->construct->results.count : 0;
     for (unsigned side = 0; side < 2; side++) {
         const ir_region *body = &node->construct->body[side];
         for (const ir_node *inner = body->first; inner != body->last; inner = inner->next) {
@@ -17,7 +18,9 @@ static bool is_worth_flattening(const ir_node *node) {
     for (uint32_t i = 0; i < node->construct->results.count; i++)
         if (node->construct->results.at[i]->type == IR_WORDS)
             return false;
-    return cost <= (ir_varies(node->args.at[0]) ? DIVERGENT_ALLOWANCE : UNIFORM_ALLOWANCE);
+    if (!ir_varies(node->args.at[0]))
+        return cost <= UNIFORM_ALLOWANCE;
+    return cost <= (node->args.at[0]->depends & ~IR_ON_PIXEL ? ITERATING_ALLOWANCE : DIVERGENT_ALLOWANCE);
 }
 
 static void flatten_if(ir_shader *shader, ir_node *node) {

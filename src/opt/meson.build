@@ -1,6 +1,7 @@
 opt_sources = files(
   'algebra.c',
   'cells.c',
+  'confine.c',
   'dead.c',
   'dependence.c',
   'effects.c',

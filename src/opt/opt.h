@@ -7,6 +7,7 @@
 /* The passes that may be left out. None changes a bit of any result. */
 typedef enum opt_pass {
     OPT_SPECIALISE,
+    OPT_CONFINE,
     OPT_UNROLL,
     OPT_FLATTEN,
     OPT_HOIST,

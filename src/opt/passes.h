@@ -18,6 +18,7 @@ void opt_bound_loops(ir_shader *shader);
 void opt_weigh_loops(ir_shader *shader);
 void opt_specialise(ir_shader *shader, const opt_options *options);
 void opt_find_dependence(ir_shader *shader);
+void opt_confine_arrays(ir_shader *shader);
 void opt_flatten(ir_shader *shader);
 void opt_unroll(ir_shader *shader);
 void opt_hoist(ir_shader *shader);

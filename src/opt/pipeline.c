@@ -1,6 +1,7 @@
 #include "opt/passes.h"
 
-const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "unroll", "flatten", "hoist", "rates", "cells"};
+const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "confine", "unroll", "flatten",
+                                                    "hoist",      "rates",   "cells"};
 
 static void check(ir_shader *shader, const opt_options *options, const char *pass) {
     if (options->validate)
@@ -28,6 +29,8 @@ void opt_run(ir_shader *shader, const opt_options *options) {
         PASS(simplify, OPT_EXACT);
         PASS(bound_loops);
     }
+    if (!options->skip[OPT_CONFINE])
+        PASS(confine_arrays);
     if (!options->skip[OPT_UNROLL]) {
         PASS(unroll);
         PASS(simplify, OPT_EXACT);

@@ -36,11 +36,6 @@ static void check_input(ir_node *input, void *context) {
     self->fits &= maker->region != self->region || at_top || is_chosen(self, maker);
 }
 
-/* In a counted loop, reusing an inner loop's results would also save its steps, and so move the limit. */
-static bool is_in_counted_loop(const ir_region *region) {
-    return region->owner && (ir_is_counted(region->owner) || is_in_counted_loop(region->owner->region));
-}
-
 static bool can_move(gatherer *self, ir_node *node, bool after_break) {
     if (node->op == IR_BREAK || node->op == IR_YIELD || node->op == IR_MEMO)
         return false;
@@ -48,7 +43,8 @@ static bool can_move(gatherer *self, ir_node *node, bool after_break) {
         return false;
     opt_effects effects = opt_effects_of(node);
     bool masked = ir_varies(node) && self->region->control;
-    if ((effects.may_not_end && (after_break || masked || is_in_counted_loop(self->region))) ||
+    /* In a counted loop, reusing an inner loop's results would also save its steps, and so move the limit. */
+    if ((effects.may_not_end && (after_break || masked || ir_is_in_counted_loop(self->region))) ||
         (effects.reads_neighbours && self->region->control))
         return false;
     /* An array has one place in memory, so it cannot be kept for each iteration, column or row. */

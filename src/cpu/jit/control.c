@@ -216,12 +216,6 @@ static void emit_uniform_break(emitter *self, const ir_node *node) {
     emit_enter(self, staying);
 }
 
-static bool is_in_counted_loop(const loop_frame *loop) {
-    while (loop && !loop->node->construct->loop.weight)
-        loop = loop->outer;
-    return loop != NULL;
-}
-
 /* Adds an iteration to the steps of each running lane, and returns whether any is past the limit. */
 static LLVMValueRef add_steps(const emitter *self, uint32_t weight) {
     LLVMTypeRef type = emit_type(self, IR_INT, true);
@@ -243,7 +237,8 @@ static LLVMValueRef add_steps(const emitter *self, uint32_t weight) {
 static void check_steps(emitter *self, bool has_counted_inside) {
     const loop_frame *loop = self->loop;
     uint32_t weight = loop->node->construct->loop.weight;
-    LLVMValueRef past = has_counted_inside || is_in_counted_loop(loop->outer) ? add_steps(self, weight) : NULL;
+    LLVMValueRef past =
+        has_counted_inside || ir_is_in_counted_loop(loop->node->region) ? add_steps(self, weight) : NULL;
     if (!has_counted_inside)
         past = LLVMBuildICmp(self->builder, LLVMIntUGT, loop->counter, emit_int(self, LIMIT_LOOP_STEPS / weight), "");
     LLVMBasicBlockRef failure = emit_new_block(self);
@@ -274,7 +269,7 @@ static void emit_loop(emitter *self, const ir_node *node) {
     ir_construct *construct = node->construct;
     const ir_list *parameters = &construct->parameters;
     bool has_counted_inside = ir_contains(&construct->body[0], ir_is_counted);
-    for (unsigned piece = 0; has_counted_inside && !is_in_counted_loop(self->loop) && piece < self->piece_count;
+    for (unsigned piece = 0; has_counted_inside && !ir_is_in_counted_loop(node->region) && piece < self->piece_count;
          piece++)
         emit_store(self, LLVMConstNull(emit_type(self, IR_INT, true)), self->steps, piece * self->vector_size);
 
