@@ -5,8 +5,10 @@ NACRE_SEEDS=FIRST:END draws other random shaders than the few of an ordinary run
 
 import functools
 import os
+import random
 import re
 import resource
+from pathlib import Path
 
 import support
 from random_shaders import random_shader
@@ -99,6 +101,45 @@ class DefinedResults(support.TestCase):
             "tanh(inf) == 1.0 && exp(-inf) == 0.0 && log(zero) == -inf && atan(zero, zero) == 0.0",
             "cos(zero) == 1.0 && sin(zero) == 0.0",
         )
+
+    def test_a_nan_that_a_loop_brings_round_is_passed_over(self) -> None:
+        self.assert_holds(
+            "least == 3.0 && isnan(spoilt) && most == 4.0",
+            setup="""float least = 9.0, spoilt = 1.0, most = 0.0;
+                for (int i = nought; i < 40; i++) {
+                    most = max(spoilt, min(float(i), 4.0));
+                    least = min(least, i == 7 ? 3.0 : nan);
+                    spoilt = i == 20 ? nan : spoilt;
+                }""",
+        )
+
+    def test_constants_get_the_bits_that_run_time_gives(self) -> None:
+        draw = random.Random(1)
+        values = [0.0, 1.0, -1.0, 1e-30, -126.5, 1e30, *(draw.gauss(0, 10 ** draw.uniform(-2, 3)) for _ in range(20))]
+        names = "sin cos asin acos atan exp2 log2 sinh cosh tanh asinh acosh atanh".split()
+        same = "floatBitsToInt({0}(x = {1:e})) == floatBitsToInt({0}(x + zero))"
+        conditions = (" && ".join(same.format(name, value) for value in values) for name in names)
+        self.assert_holds(*conditions, setup="float x;")
+
+    def test_a_length_is_compared_with_a_constant_as_with_a_variable(self) -> None:
+        """Each pixel's length is within a few units in the last place of the bound."""
+        for bound in (2.0, 0.1, 0.7, 12345.678):
+            tests = (f"reach {sign} {bound} == reach {sign} {bound} + zero" for sign in ("<", "<=", ">", ">="))
+            body = f"float reach = length({bound} * vec2(0.6, 0.8) * (1.0 + (p - 8.0) * 6e-8));"
+            body += f"o = vec4({' && '.join(tests)}, reach < {bound}, reach == {bound}, 1);"
+            drawn = support.render(self.write("reach.frag", PIXEL.format(body)), size=(16, 16)).data
+            self.assertEqual([set(drawn[channel::4]) for channel in range(3)], [{255}, {0, 255}, {0, 255}], bound)
+
+    def test_red_alone_is_the_red_of_a_whole_read(self) -> None:
+        place = "p * p.yx * 0.001 - 0.2"
+        for read in (f"texture(iChannel0, {place})", "texelFetch(iChannel0, ivec2(p) - 3, int(p.x) % 3)"):
+            whole = self.write("whole.frag", PIXEL.format(f"o = {read};"))
+            red = self.write("red.frag", PIXEL.format(f"o = {read}.rrrr;"))
+            for sampler in ("nearest,mirror", "linear,clamp", "linear,repeat", "mipmap,repeat"):
+                options = ("-i", picture("fractal", (40, 30)), "--fit", "none", "--sampler", f"iChannel0={sampler}")
+                reds = [support.render(path, *options, size=SIZE).data[::4] for path in (whole, red)]
+                self.assertGreater(len(set(reds[0])), 8)
+                self.assertEqual(reds[0], reds[1], (read, sampler))
 
     def test_mixing_by_a_step_ignores_the_other_side(self) -> None:
         self.assert_holds(
@@ -212,14 +253,34 @@ class Sizes(support.TestCase):
 
 
 class Optimiser(support.TestCase):
-    def listing(self, name: str) -> str:
+    def listing(self, shader: Path) -> str:
         path = self.folder / "ir.txt"
-        support.render(support.ROOT / "bench/shaders" / name, "--no-cache", "--tuning", f"ir={path}")
+        support.render(shader, "--no-cache", "--tuning", f"ir={path}")
         return path.read_text()
+
+    def per_pixel(self, body: str, before: str = "") -> str:
+        """The operations that are left for each pixel."""
+        lines = self.listing(self.write("work.frag", before + PIXEL.format(body))).splitlines()
+        return "\n".join(line for line in lines if "; pixel" in line)
+
+    def test_a_turn_by_a_constant_zero_costs_nothing(self) -> None:
+        turn = "vec2 turn(vec2 v, float a) { return mat2(cos(a), sin(a), -sin(a), cos(a)) * v; }"
+        self.assertIn("fma", self.per_pixel("o.xy = turn(p, 0.5);", turn))
+        self.assertNotIn("fma", self.per_pixel("o.xy = turn(p, 0.0);", turn))
+
+    def test_a_grey_is_worked_out_once(self) -> None:
+        loop = "for (int i = 0; i < iFrame; i++) o.rgb = sqrt(o.rgb + p.x * p.y);"
+        self.assertEqual(self.per_pixel(loop).count("sqrt"), 1)
+        self.assertEqual(self.per_pixel(f"o.g = 1.0; {loop}").count("sqrt"), 2)
+
+    def test_an_array_that_every_pixel_fills_alike_is_filled_once(self) -> None:
+        body = "float a[50]; if (p.x * p.y > 9.0) {{ for (int i = 0; i < 50; i++) a[i] = {}; o.r = a[int(p.x)]; }}"
+        self.assertIn("store", self.per_pixel(body.format("sin(p.x * p.y + float(i))")))
+        self.assertNotIn("store", self.per_pixel(body.format("sin(iTime + float(i))")))
 
     def test_no_sine_is_left_for_each_pixel_of_lattice_noise(self) -> None:
         for name in ("warp.frag", "portal.frag"):
-            listing = self.listing(name)
+            listing = self.listing(support.ROOT / "bench/shaders" / name)
             self.assertIn("= sin ", listing)
             self.assertNotRegex(re.sub(r"(?m)^( *).*memo.*\n(\1 .*\n)*", "", listing), "= (sin|cos) ")
 

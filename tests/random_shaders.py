@@ -23,6 +23,11 @@ int lattice(float a, float b) {
     uint h = mixed(uint(int(a)) + mixed(uint(int(b)) + 77u));
     return int(mixed(h + mixed(h >> 3)) & 1023u);
 }
+int from_table(int seed, uint index) {
+    int table[20];
+    for (int i = 0; i < 20; i++) table[i] = i * i + seed;
+    return table[index];
+}
 float noise(vec2 p, float seed) {
     vec2 c = floor(p), f = p - c;
     vec4 h = fract(sin(dot(c, vec2(12.9898, 78.233)) + vec4(0, 12.9898, 78.233, 91.2228) + seed) * 43758.5453);
@@ -78,6 +83,8 @@ class Generator:
             lambda: f"list[{self.index(6, below)}]",
             lambda: f"primes[{self.index(7, below)}]",
             lambda: f"four[{self.index(4, below)}]",
+            lambda: f"from_table({self.one_of('count', 'px', *self.counters)}, {self.index(20, below)})",
+            lambda: f"grey.{self.one_of(*'xyz')}",
             lambda: f"lattice({self.cell(below)}, {self.one_of(self.cell(below), 'u_time', self.cell(below))})",
             lambda: f"int({self.real(below)})" if self.exact else f"floatBitsToInt({self.real(below)})",
             self.slow_integer,
@@ -132,6 +139,8 @@ class Generator:
             lambda: f"{target} = {self.integer(2)};",
             lambda: f"{target} += {self.integer(3)};",
             lambda: f"pair.b = {self.condition(2)};",
+            lambda: f"grey{self.one_of('', '', '.xy', '.z')} += {self.integer(1)};",
+            lambda: f"if ({self.condition(1)}) grey = {self.one_of('ivec3(7)', 'grey.zxy', 'ivec3(7, 7, 8)')};",
             lambda: f"pair.f[{self.index(2, 1)}] = {self.real(3)};",
             *call,
         )
@@ -181,9 +190,10 @@ class Generator:
     def body(self, depth: int) -> str:
         """Leaves everything that it has worked out in `a`."""
         start = "Pair pair = Pair(1, false, float[](0.5, 2.0)); ivec4 four = ivec4(1, 2, 3, a);\n"
-        start += "int list[6] = int[](0, 1, 2, 3, 4, 5);\n"
+        start += "int list[6] = int[](0, 1, 2, 3, 4, 5); ivec3 grey = ivec3(7);\n"
         end = "a += 3 * b + 5 * c + 7 * pair.n + int(pair.b) + four.x + four.y * four.z + four.w;\n"
         end += "a += floatBitsToInt(pair.f[0] + 0.25) + 3 * floatBitsToInt(pair.f[1] + 0.25);\n"
+        end += "a += grey.x + 3 * grey.y + 11 * grey.z;\n"
         end += "for (int i = 0; i < 6; i++) a = 31 * a + list[i];\n"
         return start + self.block(depth) + self.block(depth) + end
 

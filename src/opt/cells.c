@@ -26,7 +26,7 @@ typedef struct note {
     const ir_node *last_input; /* the latest key or uniform value that it needs */
     size_t cost;               /* rough: counts shared work each time */
     uint32_t position;
-    const struct group *sliced_for;
+    uint32_t slice; /* the last that it was put in */
 } note;
 
 /* The values that one memo gives. */
@@ -41,7 +41,7 @@ typedef struct group {
 typedef struct finder {
     ir_shader *shader;
     note *notes;
-    uint32_t position;
+    uint32_t position, slices;
     group *groups;
     ir_node **copies;
 } finder;
@@ -150,7 +150,46 @@ static void classify(finder *self, const ir_region *region) {
     }
 }
 
-/* Whether a divergent branch lies between two regions. Work that left it would be done for blocks that skip it. */
+/* What depends only on the column or only on the row is better kept by rates.c. */
+static bool is_per_pixel(const ir_node *node) {
+    return (node->depends & IR_ON_PIXEL) == IR_ON_PIXEL;
+}
+
+typedef struct slice {
+    const finder *finder;
+    const ir_node *loop; /* the innermost around the memo */
+    ir_list nodes;       /* each after those that it needs */
+    /* Work that would run less often without the memo is not saved by it, but added to each miss. */
+    size_t saved, added;
+} slice;
+
+static void add_to_slice(ir_node *value, void *context) {
+    slice *self = context;
+    ir_node *maker = ir_maker(value);
+    note *own = &self->finder->notes[maker->id];
+    if (!own->keys.count || own->slice == self->finder->slices)
+        return;
+    own->slice = self->finder->slices;
+    opt_each_input(maker, add_to_slice, self);
+    ir_push(self->finder->shader, &self->nodes, maker);
+    if (is_per_pixel(maker) && (!self->loop || ir_is_inside(maker, self->loop)))
+        self->saved += opt_running_cost(maker);
+    else
+        self->added += opt_running_cost(maker);
+}
+
+/* Lists the work of a group's memo. False if it would not pay. */
+static bool cut_slice(finder *self, const group *wanted, ir_list *nodes) {
+    slice work = {.finder = self, .loop = wanted->place->region->owner};
+    while (work.loop && work.loop->op != IR_LOOP)
+        work.loop = work.loop->region->owner;
+    self->slices++;
+    for (uint32_t i = 0; i < wanted->values.count; i++)
+        add_to_slice(wanted->values.at[i], &work);
+    *nodes = work.nodes;
+    return work.saved >= work.added / ADDED_SHARE + MEMO_COST + RESULT_COST * (size_t)wanted->values.count;
+}
+
 static bool has_branch_between(const ir_region *outer, const ir_region *inner) {
     for (; inner != outer; inner = inner->owner->region)
         if (inner->owner->op == IR_IF && ir_varies(inner->owner->args.at[0]))
@@ -159,7 +198,7 @@ static bool has_branch_between(const ir_region *outer, const ir_region *inner) {
 }
 
 /* The group's memo moves up until it stands before the value too. Its inputs must still come first. */
-static bool try_to_join(const finder *self, group *joined, ir_node *value) {
+static bool try_to_join(finder *self, group *joined, ir_node *value) {
     const ir_node *maker = ir_maker(value);
     const note *own = &self->notes[maker->id];
     if (joined->values.count == IR_CELL_RESULTS || joined->keys.count != own->keys.count ||
@@ -168,7 +207,9 @@ static bool try_to_join(const finder *self, group *joined, ir_node *value) {
     ir_node *place = joined->place;
     while (!ir_encloses(place->region, maker->region))
         place = place->region->owner;
-    if (has_branch_between(place->region, maker->region) || has_branch_between(place->region, joined->place->region))
+    /* Work from a divergent branch would run for blocks that skip it, so it only joins a memo that pays without it. */
+    if (has_branch_between(place->region, joined->place->region) ||
+        (has_branch_between(place->region, maker->region) && !cut_slice(self, joined, &(ir_list){0})))
         return false;
     const ir_node *last_input = later_of(self, joined->last_input, own->last_input);
     if (self->notes[last_input->id].position >= self->notes[place->id].position)
@@ -177,11 +218,6 @@ static bool try_to_join(const finder *self, group *joined, ir_node *value) {
     joined->last_input = last_input;
     ir_push(self->shader, &joined->values, value);
     return true;
-}
-
-/* What depends only on the column or only on the row is better kept by rates.c. */
-static bool is_per_pixel(const ir_node *node) {
-    return (node->depends & IR_ON_PIXEL) == IR_ON_PIXEL;
 }
 
 static void assign(finder *self, ir_node *value) {
@@ -207,38 +243,10 @@ static void assign_node(ir_node *node, void *context) {
         assign(self, node->construct->results.at[i]);
 }
 
-typedef struct slice {
-    const finder *finder;
-    const group *group;
-    const ir_node *loop; /* the innermost around the memo */
-    ir_list nodes;       /* each after those that it needs */
-    /* Work that would run less often without the memo is not saved by it, but added to each miss. */
-    size_t saved, added;
-} slice;
-
-static void add_to_slice(ir_node *value, void *context) {
-    slice *self = context;
-    ir_node *maker = ir_maker(value);
-    note *own = &self->finder->notes[maker->id];
-    if (!own->keys.count || own->sliced_for == self->group)
-        return;
-    own->sliced_for = self->group;
-    opt_each_input(maker, add_to_slice, self);
-    ir_push(self->finder->shader, &self->nodes, maker);
-    if (is_per_pixel(maker) && (!self->loop || ir_is_inside(maker, self->loop)))
-        self->saved += opt_running_cost(maker);
-    else
-        self->added += opt_running_cost(maker);
-}
-
-static void build_memo(const finder *self, const group *wanted) {
+static void build_memo(finder *self, const group *wanted) {
     ir_shader *shader = self->shader;
-    slice work = {.finder = self, .group = wanted, .loop = wanted->place->region->owner};
-    while (work.loop && work.loop->op != IR_LOOP)
-        work.loop = work.loop->region->owner;
-    for (uint32_t i = 0; i < wanted->values.count; i++)
-        add_to_slice(wanted->values.at[i], &work);
-    if (work.saved < work.added / ADDED_SHARE + MEMO_COST + RESULT_COST * (size_t)wanted->values.count)
+    ir_list work;
+    if (!cut_slice(self, wanted, &work))
         return;
     shader->cursor = wanted->place;
     ir_node *memo = ir_build(shader, IR_MEMO, IR_VOID, IR_MEMO_CELL, wanted->keys.at, wanted->keys.count);
@@ -246,8 +254,8 @@ static void build_memo(const finder *self, const group *wanted) {
     for (uint32_t i = 0; i < wanted->keys.count; i++)
         self->copies[wanted->keys.at[i]->id] = ir_add_parameter(shader, memo, wanted->keys.at[i]->type);
     ir_node *yield = shader->cursor = memo->construct->body[0].last;
-    for (uint32_t i = 0; i < work.nodes.count; i++)
-        ir_clone(shader, work.nodes.at[i], self->copies);
+    for (uint32_t i = 0; i < work.count; i++)
+        ir_clone(shader, work.at[i], self->copies);
     for (uint32_t i = 0; i < wanted->values.count; i++) {
         ir_node *value = wanted->values.at[i];
         ir_push(shader, &yield->args, self->copies[value->id]);

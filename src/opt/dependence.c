@@ -89,11 +89,11 @@ static bool is_masked(const ir_node *store, const ir_node *root) {
 }
 
 /* All versions of an array share their memory, so if one varies they all do. */
-static ir_dependence analyse_store(analysis *self, ir_node *node, ir_dependence depends, ir_dependence control) {
-    ir_node *root = ir_array_root(node);
-    if (depends & IR_ON_PIXEL || is_masked(node, root))
+static ir_dependence analyse_access(analysis *self, const ir_node *node, ir_dependence depends, ir_dependence control) {
+    ir_node *root = ir_array_root(node->args.at[0]);
+    if (node->op == IR_STORE && (depends & IR_ON_PIXEL || is_masked(node, root)))
         depends |= control;
-    widen(self, root, depends & IR_ON_PIXEL);
+    widen(self, root, (node->op == IR_STORE ? depends : node->args.at[0]->depends) & IR_ON_PIXEL);
     return depends;
 }
 
@@ -106,7 +106,8 @@ static ir_dependence analyse_node(analysis *self, ir_node *node, ir_dependence c
     case IR_LOOP: return depends | analyse_loop(self, node, control);
     case IR_MEMO: return depends | analyse_memo(self, node, control);
     case IR_DERIVATIVE: return depends | control;
-    case IR_STORE: return analyse_store(self, node, depends, control);
+    case IR_LOAD:
+    case IR_STORE: return analyse_access(self, node, depends, control);
     default: return depends;
     }
 }

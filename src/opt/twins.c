@@ -41,7 +41,7 @@ static bool are_equal(ir_node *a, ir_node *b, const assumption *assumed, int *st
     b = ir_resolve(b);
     if (a == b)
         return true;
-    if (--*steps < 0 || a->type != b->type || a->type == IR_WORDS)
+    if (--*steps < 0 || a->type != b->type)
         return false;
     for (const assumption *earlier = assumed; earlier; earlier = earlier->outer)
         if ((earlier->first == a && earlier->second == b) || (earlier->first == b && earlier->second == a))

@@ -18,7 +18,7 @@ import library
 import support
 from conformance import piglit, sets
 from reference import Mesa
-from reference.dialects import Unsupported, read_source
+from reference.dialects import Unsupported, read_source, shadertoy_tabs
 from reference.scene import Scene
 
 SIZE = (256, 144)
@@ -28,7 +28,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Outcome:
-    state: str  # "passes", "differs", "fails" or "skipped"
+    state: str  # "passes", "differs", "hash", "fails" or "skipped"
     detail: str = ""
 
 
@@ -43,21 +43,40 @@ def with_tame_hashes(scene: Scene) -> Scene:
     return replace(scene, path=sets.write(f"tamed/{scene.path.name}", source))
 
 
-def compare(scene: Scene, backend: str, excuse: str | None) -> Outcome:
+def compare(scene: Scene, options: argparse.Namespace, excuse: str | None) -> Outcome:
     # Paper reads random numbers from between this picture's texels, and magnifies how llvmpipe rounds the blend.
     scene = replace(scene, samplers={"u_noiseTexture": ("nearest", "clamp")})
+    ours = scene.render("--backend", options.backend)
     try:
-        theirs = Mesa().render(scene)
+        theirs = Mesa(options.mesa, options.precise).render(scene)
     except Unsupported as reason:
         return Outcome("skipped", f"llvmpipe: {reason}")
-    ours = scene.render("--backend", backend)
     if (share := ours.agreement(theirs)) >= AGREEMENT:
         return Outcome("passes")
     both = support.Picture(ours.width, 2 * ours.height, ours.data + theirs.data)
     both.save(sets.write(f"differences/{scene.path.parent.name}-{scene.name}.png", b""))
-    if excuse == "hash" and compare(with_tame_hashes(scene), backend, None).state != "passes":
+    if excuse == "hash" and compare(with_tame_hashes(scene), options, None).state != "passes":
         return Outcome("fails", "it differs without its sine hash too")
     return Outcome("differs", f"{share:.1%} of pixels agree")
+
+
+def has_sine_hash(scene: Scene) -> bool:
+    """Looks for a statement that takes the fraction of a sine, at once or after a large factor."""
+    code = scene.path.read_text(errors="replace")
+    if scene.path.suffix == ".json":
+        code = "\n".join(tab["code"] for tab in shadertoy_tabs(code))
+    code = re.sub(r"//.*|/\*(?s:.*?)\*/", "", code)
+    signs = (r"\b(sin|cos|tan)\s*\(", r"\b(fract|mod)\s*\(", r"(?<![\w.])(\d{3}|[\d.]+e\+?[2-9])|fract\s*\(\s*sin")
+    statements = re.split(r"[;{}]|\n\s*#", code)
+    return "43758." in code or any(all(re.search(sign, statement) for sign in signs) for statement in statements)
+
+
+def compare_collected(scene: Scene, options: argparse.Namespace) -> Outcome:
+    """There is no list of exceptions for these, so a shader with a sine hash only has to render."""
+    if not has_sine_hash(scene):
+        return compare(scene, options, None)
+    scene.render("--backend", options.backend)
+    return Outcome("hash")
 
 
 @functools.cache
@@ -104,7 +123,9 @@ def run_set(name: str, options: argparse.Namespace) -> Outcomes:
     named = {scene.name: scene for scene in scenes}
     if options.tunings:
         return run_all(named, same_bytes, options)
-    return run_all(named, lambda scene: compare(scene, options.backend, exceptions(name).get(scene.name)), options)
+    if name not in sets.SETS:
+        return run_all(named, lambda scene: compare_collected(scene, options), options)
+    return run_all(named, lambda scene: compare(scene, options, exceptions(name).get(scene.name)), options)
 
 
 def exceptions(wanted: str) -> dict[str, str]:
@@ -136,6 +157,8 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--backend", choices=library.BACKENDS, default="cpu")
+    parser.add_argument("--mesa", type=Path, metavar="PREFIX", help="another Mesa than the system's")
+    parser.add_argument("--precise", action="store_true", help="have llvmpipe blend texels in floats")
     parser.add_argument("--tunings", action="store_true", help="require the same bytes whatever the compiler's tuning")
     options = parser.parse_args()
 

@@ -29,6 +29,7 @@ class Mesa:
     """The system's Mesa, or the one installed under a prefix, such as conda-forge's mesalib."""
 
     prefix: Path | None = None
+    precise: bool = False  # blends texels in floats rather than in 8 bits, and finds levels of detail exactly
 
     def run(self, scene: Scene, times: list[float], threads: int | None = None, **settings: Any) -> dict[str, Any]:
         job = make_job(scene)
@@ -37,6 +38,10 @@ class Mesa:
         request = dict(width=scene.size[0], height=scene.size[1], textures=job.textures, passes=job.passes)
         environment = os.environ | {"LIBGL_ALWAYS_SOFTWARE": "1", "GALLIUM_DRIVER": "llvmpipe"}
         environment |= {"MESA_SHADER_CACHE_DISABLE": "true", "ASAN_OPTIONS": "detect_leaks=0"}
+        # As in a browser. Otherwise llvmpipe drops whatever follows from a variable that was never written.
+        environment["glsl_zero_init"] = "true"
+        if self.precise:
+            environment["GALLIVM_PERF"] = "no_aos_sampling,no_quad_lod,no_rho_approx"
         if threads:
             environment["LP_NUM_THREADS"] = str(threads)
         if self.prefix:

@@ -142,26 +142,36 @@ def transition(job: Job, source: str) -> None:
 def shadertoy_pass(job: Job, code: str, samplers: Json, target: str | None) -> None:
     sizes: list[float] = []
     for channel in range(4):
-        samplers.setdefault(f"iChannel{channel}", job.sampler(""))
-        sizes += [*job.size_of(samplers[f"iChannel{channel}"]), 1]
+        name = f"iChannel{channel}"
+        if name not in samplers:
+            samplers[name] = job.sampler(name if name in code else "", ("mipmap", "repeat"))
+        sizes += [*job.size_of(samplers[name]), 1]
+    # The colour starts at zero, as in a browser. Mesa's glsl_zero_init does not reach `out` parameters.
+    code, changed = re.subn(r"(\bmainImage\s*\(\s*)out\b", r"\1inout", code)
     head = f"{ES}#define REFERENCE_OPAQUE {str(target is None).lower()}\n{defines(job.scene)}"
+    head += f"#define REFERENCE_OUT {'inout' if changed else 'out'}\n"
     job.add_pass(quad(ES), head + prelude("shadertoy.frag") + code, {"iChannelResolution": sizes}, samplers, target)
     job.passes[-1]["opaque"] = target is None
 
 
 def shadertoy(job: Job, source: str) -> None:
-    shadertoy_pass(job, source, {name: job.sampler(name, ("mipmap", "repeat")) for name in job.scene.images}, None)
+    shadertoy_pass(job, source, {}, None)
+
+
+def shadertoy_tabs(source: str) -> list[Json]:
+    export = json.loads(source)
+    export = export[0] if isinstance(export, list) else export
+    return list(export.get("Shader", export)["renderpass"])
 
 
 def shadertoy_export(job: Job, source: str) -> None:
-    export = json.loads(source)
-    export = export[0] if isinstance(export, list) else export
-    passes = export.get("Shader", export)["renderpass"]
+    passes = shadertoy_tabs(source)
     common = "".join(part["code"] + "\n" for part in passes if part["type"] == "common")
     buffers = sorted((part for part in passes if part["type"] == "buffer"), key=lambda part: str(part["name"])[-1:])
     targets = [str(part["outputs"][0]["id"]) for part in buffers]
     job.feedback = bool(buffers)
-    job.textures |= {name: dict(width=job.scene.size[0], height=job.scene.size[1], float=True) for name in targets}
+    width, height = job.scene.size
+    job.textures |= {name: dict(width=width, height=height, float=True, lasting=True) for name in targets}
     image = [part for part in passes if part["type"] == "image"]
     for part, target in zip(buffers + image, [*targets, None]):
         samplers = {}
@@ -210,7 +220,8 @@ def isf(job: Job, source: str) -> None:
                 isf_size(part.get(side, f"${side}"), uniforms | job.scene.values, job.scene.size)
                 for side in ("WIDTH", "HEIGHT")
             )
-            job.textures[part["TARGET"]] = dict(width=width, height=height, float=bool(part.get("FLOAT")))
+            kind = {"float": bool(part.get("FLOAT")), "lasting": bool(part.get("PERSISTENT"))}
+            job.textures[part["TARGET"]] = dict(width=width, height=height, **kind)
             head += f"uniform sampler2D {part['TARGET']};\n"
     job.feedback = any(part.get("PERSISTENT") for part in passes) or "PERSISTENT_BUFFERS" in header
     head += "".join(f"#define _{name}_imgRect vec4(0, 0, IMG_SIZE({name}))\n" for name in sampler_names(head))

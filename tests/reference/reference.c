@@ -197,7 +197,11 @@ static void draw_pass(const json_t *job, const json_t *pass, const json_t *frame
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, drawn, 0);
     glViewport(0, 0, integer(sized, "width"), integer(sized, "height"));
     glClearColor(0, 0, 0, json_is_true(json_object_get(pass, "opaque")));
-    if (strstr(text(pass, "fragment"), "discard"))
+    bool discards = strstr(text(pass, "fragment"), "discard");
+    if (discards && json_is_true(json_object_get(target, "lasting")))
+        glCopyImageSubData(integer(target, "front"), GL_TEXTURE_2D, 0, 0, 0, 0, drawn, GL_TEXTURE_2D, 0, 0, 0, 0,
+                           integer(target, "width"), integer(target, "height"), 1);
+    else if (discards)
         glClear(GL_COLOR_BUFFER_BIT);
     glUseProgram(program);
     set_uniforms(program, pass, frame, textures);

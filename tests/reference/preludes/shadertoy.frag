@@ -6,7 +6,7 @@ uniform int iFrame;
 uniform vec4 iMouse, iDate;
 uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 out vec4 reference_colour;
-void mainImage(out vec4 colour, in vec2 position);
+void mainImage(REFERENCE_OUT vec4 colour, in vec2 position);
 void main() {
     vec4 colour = vec4(0.0);
     mainImage(colour, gl_FragCoord.xy);
