@@ -23,7 +23,6 @@ from support import Argument
 FULL_HD = (1920, 1080)
 HD = (1280, 720)
 WORST = 8
-SLOW_MS = 200
 MEASURED = ("time", "--format", "%e %M")  # GNU time's peak includes the helper programs
 
 
@@ -47,23 +46,24 @@ def shaders(bench: Bench, *options: Argument) -> None:
     summary_row(results)
 
 
-def affordable(bench: Bench, scene: Scene) -> Scene:
-    """A collected shader may take seconds for a frame. Both sides then draw a sixteenth of the area."""
-    probe = replace(scene, size=(HD[0] // 16, HD[1] // 16))
-    is_slow = bench.nacre(probe, 2).frame_ms * 256 > SLOW_MS
-    return replace(scene, size=(HD[0] // 4, HD[1] // 4)) if is_slow else scene
+def describe_loss(bench: Bench, scene: Scene) -> str:
+    """llvmpipe drops the work that follows from an undefined value, and then draws another picture."""
+    small = replace(scene, size=(HD[0] // 5, HD[1] // 5))
+    share = min(small.render().agreement(replace(mesa, precise=True).render(small)) for mesa in bench.mesas)
+    return f"{scene.name} ({share:.0%} of pixels agree)"
 
 
 def real_set(bench: Bench, name: str, scenes: list[Scene], count: int | None, every_row: bool) -> None:
     """Takes shaders in the order given until `count` have run on both."""
-    results, left_out = [], []
+    results, losses, left_out = [], [], []
     for scene in bench.chosen(scenes):
         try:
-            results.append(bench.compare(scene if name in sets.SETS else affordable(bench, scene), 5))
-        except Unsupported:
-            continue
-        except support.CommandFailed:
+            results.append(bench.compare(scene, 5))
+        except (Unsupported, support.CommandFailed):
             left_out.append(scene.name)
+            continue
+        if results[-1].speed < 1:
+            losses.append(describe_loss(bench, scene))
         if len(results) == count:
             break
     results.sort(key=lambda result: result.speed)
@@ -71,8 +71,7 @@ def real_set(bench: Bench, name: str, scenes: list[Scene], count: int | None, ev
     for result in results if every_row else results[:WORST]:
         comparison_row(result)
     summary_row(results)
-    print(f"\nSlower than llvmpipe: {sum(result.speed < 1 for result in results)}.", end=" ")
-    print(f"Failed to run: {', '.join(left_out) or 'none'}.")
+    print(f"\nSlower than llvmpipe: {', '.join(losses) or 'none'}. Not run by both: {', '.join(left_out) or 'none'}.")
 
 
 def effects(bench: Bench) -> None:

@@ -46,8 +46,7 @@ class RandomShaders(support.TestCase):
                     self.assertEqual(support.render(scene.path, *options, f"validate,{tuning}", size=SIZE), plain)
 
     def test_exact_shaders_agree_with_llvmpipe(self) -> None:
-        """Mesa 22.3 gets a few seeds wrong, such as 5, where Mesa 26.2 agrees with Nacre."""
-        for seed in seeds("100:112"):
+        for seed in seeds("0:12"):
             with self.subTest(seed=seed):
                 scene = self.scene(seed, exact=True)
                 self.assertEqual(scene.render("--no-cache", "--tuning", "validate"), Mesa().render(scene))
@@ -153,6 +152,7 @@ class DefinedResults(support.TestCase):
             "smoothstep(r, r - r * 0.15, 1.0) == 0.0 && smoothstep(r, r - r * 0.15, -1.0) == 1.0",
             "smoothstep(p.y, p.y - r, 1.0) == 0.0 && smoothstep(p.y + r, p.y, 1.0) == 0.0",
             "smoothstep(p.y, p.y + r, 1.0) == 1.0 && smoothstep(p.y - r, p.y, 1.0) == 1.0",
+            "smoothstep(r, 0.0, 1.0) == 0.0 && smoothstep(0.0, r, 1.0) == 1.0",
             "smoothstep(p.y, p.y, 1.0) == 1.0 && smoothstep(p.y, p.y, 0.0) == 0.0",
             "smoothstep(p.y, p.y - (r + 2.0), 0.0) == 0.15625 && smoothstep(p.y - (r + 2.0), p.y, 0.0) == 0.84375",
             setup="float r = floor(p.y);",

@@ -103,6 +103,8 @@ static ir_node *rewrite_integer(ir_shader *shader, ir_op op, ir_node *a, ir_node
 static ir_node *rewrite_sum(ir_shader *shader, ir_op op, ir_node *a, ir_node *b, opt_licence licence) {
     if (licence == OPT_DEFINING && is_any_zero(b))
         return a;
+    if (licence == OPT_DEFINING && op == IR_FSUB && is_any_zero(a))
+        return IR(shader, IR_FNEG, b);
     if (b->op == IR_FNEG)
         return IR(shader, op == IR_FADD ? IR_FSUB : IR_FADD, a, b->args.at[0]);
     return op == IR_FADD && a->op == IR_FNEG ? IR(shader, IR_FSUB, b, a->args.at[0]) : NULL;

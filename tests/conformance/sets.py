@@ -11,7 +11,7 @@ from typing import Any
 
 import support
 from reference.dialects import sampler_names
-from reference.scene import Scene, Values, picture
+from reference.scene import Scene, Values, picture, sound
 
 FOLDER = support.BUILD / "sets"
 MODULES = FOLDER / "npm" / "node_modules"
@@ -143,6 +143,9 @@ def in_folder(folder: Path, size: Size) -> list[Scene]:
         source = path.read_text(errors="replace")
         names = re.findall(r'"NAME"\s*:\s*"(\w+)"', source) if path.suffix == ".fs" else sampler_names(source)
         images = pictures([f"iChannel{channel}" for channel in range(4)], size) | pictures(names, size)
+        if path.suffix == ".fs":
+            sounds = (entry for entry in re.findall(r"\{[^{}]*\}", source) if re.search(r'"TYPE"\s*:\s*"audio', entry))
+            images |= {name: sound() for entry in sounds for name in re.findall(r'"NAME"\s*:\s*"(\w+)"', entry)}
         if path.suffix == ".json":  # its passes may share a picture between channels
             prefixes = ["", *(f"buffer{letter}." for letter in "ABCD")]
             images = {prefix + name: picture("bars", size) for prefix in prefixes for name in images}

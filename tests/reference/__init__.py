@@ -15,7 +15,7 @@ from reference.scene import FPS, Scene
 
 PROGRAM = support.BUILD / "tests" / "llvmpipe-reference"
 REJECTED = 3
-PATIENCE = 30  # seconds; llvmpipe never finishes compiling a few real shaders
+PATIENCE = 120  # seconds; llvmpipe never finishes compiling a few real shaders
 
 
 @dataclass(frozen=True)

@@ -85,8 +85,7 @@ static GLuint make_texture(const json_t *texture) {
         glTexImage3D(target, 0, format, width, width, height / width, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     else
         glTexImage2D(target, 0, format, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    if (path)
-        glGenerateMipmap(target);
+    glGenerateMipmap(target); /* only a complete texture can be copied */
     free(pixels);
     return name;
 }

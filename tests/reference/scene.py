@@ -78,3 +78,11 @@ def picture(kind: str, size: tuple[int, int]) -> Path:
     source = PICTURES[kind].format(*size)
     support.run("ffmpeg", "-v", "error", "-y", "-f", "lavfi", "-i", source, "-frames:v", 1, "-pix_fmt", "rgba", path)
     return path
+
+
+@functools.cache
+def sound() -> Path:
+    """A second of generated noise, which lasts as long as this process."""
+    path = Path(scratch().name, "noise.wav")
+    support.run("ffmpeg", "-v", "error", "-y", "-f", "lavfi", "-i", "anoisesrc=duration=1:color=pink:seed=1", path)
+    return path
