@@ -65,9 +65,9 @@ class Mesa:
             return support.Picture(*scene.size, output.read_bytes())
 
     def measure(self, scene: Scene, threads: int, frames: int) -> Timing:
-        """Times a first frame with Mesa's cache off, and the median of those that follow it."""
+        """Times a first frame with its history and Mesa's cache off, and the median of those that follow it."""
         spent = self.run(scene, [scene.time + index / FPS for index in range(frames)], threads)["frames_ms"]
-        return Timing(spent[0], statistics.median(spent[1:]))
+        return Timing(sum(spent[: 1 - frames]), statistics.median(spent[1 - frames :]))
 
     def version(self) -> str:
         report = self.run(Scene(support.ROOT / "bench/shaders/blur.frag", (1, 1)), [0])
