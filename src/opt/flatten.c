@@ -20,7 +20,8 @@ static bool is_worth_flattening(const ir_node *node) {
             return false;
     if (!ir_varies(node->args.at[0]))
         return cost <= UNIFORM_ALLOWANCE;
-    return cost <= (node->args.at[0]->depends & ~IR_ON_PIXEL ? ITERATING_ALLOWANCE : DIVERGENT_ALLOWANCE);
+    size_t allowance = node->args.at[0]->depends & ~IR_ON_PIXEL ? ITERATING_ALLOWANCE : DIVERGENT_ALLOWANCE;
+    return cost <= allowance && node->construct->results.count <= OPT_MOST_SELECTS;
 }
 
 static void flatten_if(ir_shader *shader, ir_node *node) {

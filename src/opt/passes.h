@@ -10,6 +10,9 @@ typedef enum opt_licence {
     OPT_DEFINING, /* what GPU compilers do, such as x * 0 = 0. Only for the part of the pipeline that always runs. */
 } opt_licence;
 
+/* A branch that changes more values than this stays a branch, because skipping it saves a select for each. */
+enum { OPT_MOST_SELECTS = 6 };
+
 void opt_build_ssa(ir_shader *shader);
 void opt_simplify(ir_shader *shader, opt_licence licence);
 void opt_remove_dead(ir_shader *shader);

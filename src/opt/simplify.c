@@ -120,12 +120,16 @@ static bool simplify_if(simplifier *self, ir_node *node) {
         forget_since(self, assumed);
     }
     self->shader->cursor = node->next;
+    uint32_t changed = 0;
+    for (uint32_t i = 0; i < fork->results.count; i++)
+        changed += fork->body[0].last->args.at[i] != fork->body[1].last->args.at[i];
     for (uint32_t i = 0; i < fork->results.count; i++) {
         ir_node *then = fork->body[0].last->args.at[i];
         ir_node *otherwise = fork->body[1].last->args.at[i];
+        bool may_select = then->type == IR_BOOL || (then->type != IR_WORDS && changed <= OPT_MOST_SELECTS);
         if (then == otherwise)
             fork->results.at[i]->replacement = then;
-        else if (is_visible(then) && is_visible(otherwise) && then->type != IR_WORDS)
+        else if (may_select && is_visible(then) && is_visible(otherwise))
             fork->results.at[i]->replacement = IR(self->shader, IR_SELECT, condition, then, otherwise);
     }
     opt_merge_twins(node);

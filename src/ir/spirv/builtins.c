@@ -162,8 +162,9 @@ static ir_node *inverse(const call *self, uint32_t i) {
     uint32_t order = self->operands[0].type->count;
     uint32_t column = i / order % order;
     uint32_t row = i % order;
-    ir_node *factor = IR(shader, IR_FDIV, ir_float(shader, (row + column) % 2 ? -1 : 1), minor_of(self, 0, 0));
-    return IR(shader, IR_FMUL, minor_of(self, 1U << row, 1U << column), factor);
+    ir_node *factor = IR(shader, IR_FDIV, ir_float(shader, 1), minor_of(self, 0, 0));
+    return IR(shader, IR_FMUL, minor_of(self, 1U << row, 1U << column),
+              (row + column) % 2 ? IR(shader, IR_FNEG, factor) : factor);
 }
 
 /* How a packing function stores a component. */
