@@ -9,7 +9,7 @@
  *     nacre_effect_free(effect);
  *
  * A call that fails returns false or NULL, and explains itself in `error`. The library never prints, exits or aborts,
- * and keeps no global state. Every function named _free accepts NULL. */
+ * and keeps no data in globals. Every function named _free accepts NULL. */
 #ifndef NACRE_H
 #define NACRE_H
 

@@ -66,35 +66,103 @@ INLINE void remember_last(const call *self) {
         last_results(self)[i] = values[(self->keys + i) * LANES];
 }
 
-/* The row of the table for each lane. False if a running lane is outside the window, or is -0, which has no row. */
-INLINE bool find_rows(const call *self, int piece, lane_array *rows) {
+/* Each lane's place in the window, with a byte for each key. False if a running lane is outside the window, or is -0,
+ * which has no place. */
+INLINE bool find_places(const call *self, int piece, words *places) {
     const int bits = CELL_SIDE_BITS(self->keys);
     const words *keys = record_at(self, piece);
-    words row = 0;
     words outside = 0;
+    *places = 0;
     UNROLLED for (int key = 0; key < self->keys; key++) {
         words offset = cell_numbers(self, key, keys[key]) - self->slot->origin[key];
         outside |= offset | as_words(keys[key] == SIGN_BIT);
-        row |= offset << key * bits;
+        *places |= offset << 8 * key;
     }
-    rows->all = as_ints(row & (CELL_WINDOW(self->keys) - 1)) * self->quads;
-    SPILL(*rows);
     return !(~lanes_of(outside >> bits == 0) & self->lanes >> piece * LANES & ((1U << LANES) - 1));
 }
 
+/* Where the table has the results for these places, in quads. */
+INLINE ints rows_of(const call *self, words places) {
+    const int bits = CELL_SIDE_BITS(self->keys);
+    words row = 0;
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        row |= places >> key * (8 - bits) & ((1U << bits) - 1) << key * bits;
+    }
+    return as_ints(row) * self->quads;
+}
+
+INLINE void write_results(const call *self, int piece, int group, const words four[4]) {
+    UNROLLED for (int i = 0; i < 4; i++) {
+        if (i == 0 || group + 1 < self->quads || 4 * group + i < self->site->results)
+            record_at(self, piece)[self->keys + 4 * group + i] = four[i];
+    }
+}
+
+#if LANES > 4
+typedef uint8_t place_bytes VECTOR_OF(4 * LANES);
+
+INLINE words lower_corner(words a, words b) {
+    return __builtin_bit_cast(
+        words, __builtin_elementwise_min(__builtin_bit_cast(place_bytes, a), __builtin_bit_cast(place_bytes, b)));
+}
+
+#define PAIRS_SWAPPED(first) (first) ^ 1, (first), ((first) + 2) ^ 1, (first) + 2
+#define HALVES_SWAPPED(first) (first) + 2, (first) + 3, (first), (first) + 1
+#define NEXT_QUAD(first) LANE_NUMBERS((first) ^ 4)
+#define NEXT_BUT_ONE_QUAD(first) LANE_NUMBERS(((first) + 8) % LANES)
+
+/* Most blocks that leave a cell of a plane only straddle an edge or a corner. Then four rows serve all their lanes. */
+INLINE bool read_square(const call *self, const words *places) {
+    const uint32_t side = 1 << CELL_SIDE_BITS(2);
+    words corner = (side - 2) * 0x101;
+    for (int piece = 0; piece < self->site->pieces; piece++)
+        corner = lower_corner(corner, places[piece]);
+    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(PAIRS_SWAPPED)));
+    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(HALVES_SWAPPED)));
+    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_QUAD)));
+    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_BUT_ONE_QUAD)));
+    words reach = 0;
+    for (int piece = 0; piece < self->site->pieces; piece++)
+        reach |= places[piece] - corner;
+    if (any((reach & ~0x101U) != 0))
+        return false;
+    const uint32_t *first = table_of(self) + 4 * rows_of(self, corner)[0];
+    UNROLLED for (int group = 0; group < self->quads; group++) {
+        words rows[4];
+        words squares[4];
+        UNROLLED for (uint32_t i = 0; i < 4; i++) {
+            rows[i] = load_quads(first + 4 * ((i / 2 * side + i % 2) * self->quads + group), 0, &(lane_array){0}, 0);
+        }
+        transpose_quads(rows, squares);
+        for (int piece = 0; piece < self->site->pieces; piece++) {
+            words steps = places[piece] - corner;
+            words four[4];
+            UNROLLED for (int i = 0; i < 4; i++) {
+                four[i] = bits_of(X86(vpermilvarps)(from_bits(squares[i]), as_ints(steps | steps >> 7)));
+            }
+            write_results(self, piece, group, four);
+        }
+    }
+    return true;
+}
+#endif
+
 INLINE bool read_window(const call *self) {
-    for (int piece = 0; piece < self->site->pieces; piece++) {
-        lane_array rows;
-        if (!find_rows(self, piece, &rows))
+    words places[KERNEL_MOST_PIECES];
+    for (int piece = 0; piece < self->site->pieces; piece++)
+        if (!find_places(self, piece, &places[piece]))
             return false;
-        words *results = record_at(self, piece) + self->keys;
+#if LANES > 4
+    if (self->keys == 2 && read_square(self, places))
+        return true;
+#endif
+    for (int piece = 0; piece < self->site->pieces; piece++) {
+        lane_array rows = {rows_of(self, places[piece])};
+        SPILL(rows);
         UNROLLED for (int group = 0; group < self->quads; group++) {
             words four[4];
             gather_quads(table_of(self) + 4 * group, sizeof(quad), &rows, four);
-            UNROLLED for (int i = 0; i < 4; i++) {
-                if (i == 0 || group + 1 < self->quads || 4 * group + i < self->site->results)
-                    results[4 * group + i] = four[i];
-            }
+            write_results(self, piece, group, four);
         }
     }
     return true;

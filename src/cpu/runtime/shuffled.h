@@ -20,13 +20,11 @@ INLINE words distances_in_quad(ints index) {
 typedef char bytes VECTOR_OF(4 * LANES);
 
 #if LANES == 16
-#define X86(name) __builtin_ia32_##name##512
 #define IN_EACH_QUAD(...)                                                                                              \
     (bytes) {                                                                                                          \
         __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__                                                             \
     }
 #else
-#define X86(name) __builtin_ia32_##name##256
 #define IN_EACH_QUAD(...)                                                                                              \
     (bytes) {                                                                                                          \
         __VA_ARGS__, __VA_ARGS__                                                                                       \

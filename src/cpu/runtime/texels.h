@@ -68,12 +68,9 @@ INLINE void read_texels(const void *texels, bool is_float, ints index, floats co
 
 /* Each lane's low half times the other's low half, plus the same of the high halves; all signed. */
 INLINE ints multiply_pairs(words a, words b) {
-#if LANES == 16
-    return __builtin_bit_cast(
-        ints, __builtin_ia32_pmaddwd512(__builtin_bit_cast(signed_halves, a), __builtin_bit_cast(signed_halves, b)));
-#elif LANES == 8
-    return __builtin_bit_cast(
-        ints, __builtin_ia32_pmaddwd256(__builtin_bit_cast(signed_halves, a), __builtin_bit_cast(signed_halves, b)));
+#if LANES > 4
+    return __builtin_bit_cast(ints,
+                              X86(pmaddwd)(__builtin_bit_cast(signed_halves, a), __builtin_bit_cast(signed_halves, b)));
 #else
     return (as_ints(a << 16) >> 16) * (as_ints(b << 16) >> 16) + (as_ints(a) >> 16) * (as_ints(b) >> 16);
 #endif

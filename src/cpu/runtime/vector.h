@@ -11,9 +11,11 @@
 #if defined(__AVX512F__)
 #define LANES 16
 #define EACH_QUAD(F) F(0), F(4), F(8), F(12)
+#define X86(name) __builtin_ia32_##name##512
 #elif defined(__AVX2__)
 #define LANES 8
 #define EACH_QUAD(F) F(0), F(4)
+#define X86(name) __builtin_ia32_##name##256
 #else
 #define LANES 4
 #define EACH_QUAD(F) F(0)
