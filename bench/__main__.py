@@ -5,6 +5,7 @@ import ctypes
 import functools
 import os
 import random
+import statistics
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -75,11 +76,19 @@ def real_set(bench: Bench, name: str, scenes: list[Scene], count: int | None, ev
 
 
 def effects(bench: Bench) -> None:
-    table("Built-in effects at 1920x1080", "Effect", "Frames/s", "With sine hash", "llvmpipe", "Ratio")
+    """Each seed bends space in its own way, and so crosses more or fewer cells, whichever hash it has."""
+
+    def over_seeds(scene: Scene, kind: str) -> float:
+        timings = (bench.nacre(scene, 6, "--set", f"hash={kind}", "--set", f"seed={seed}") for seed in range(8))
+        return statistics.mean(timing.frame_ms for timing in timings)
+
+    columns = ("Frames/s", "With sine hash", "Over 8 seeds", "With sine hash", "llvmpipe", "Ratio")
+    table("Built-in effects at 1920x1080", "Effect", *columns)
     for scene in bench.chosen(map(effect_scene, ("shatter", "warp", "portal", "noise"))):
         result, sine = bench.compare(scene, 8), bench.nacre(scene, 8, "--set", "hash=sine")
-        rates = (1000 / timing.frame_ms for timing in (result.ours, sine, result.theirs))
-        row(scene.name, *rates, f"{result.speed:.2f}x")
+        means = (over_seeds(scene, kind) for kind in ("integer", "sine"))
+        spent = (result.ours.frame_ms, sine.frame_ms, *means, result.theirs.frame_ms)
+        row(scene.name, *(1000 / milliseconds for milliseconds in spent), f"{result.speed:.2f}x")
 
 
 def start(_: Bench) -> None:
