@@ -181,7 +181,7 @@ ir_node *ir_next_exit(const ir_node *construct, const ir_node *exit);
 /* What a parameter or a result gets from its owner, a YIELD or a BREAK. */
 ir_node *ir_handed_to(const ir_node *value, const ir_node *by);
 bool ir_operands_fit(const ir_node *node);
-bool ir_never_nan(const ir_node *node);
+bool ir_never_nan(ir_node *node);
 /* The TABLE or ARRAY that a version of an array comes from. */
 ir_node *ir_array_root(ir_node *version);
 bool ir_is_constant_table(const ir_node *table);

@@ -37,7 +37,7 @@ typedef struct assumption {
     const struct assumption *outer;
 } assumption;
 
-static bool is_number(const ir_node *node, const assumption *assumed, int *budget);
+static bool is_number(ir_node *node, const assumption *assumed, int *budget);
 
 static bool is_number_parameter(const ir_node *parameter, const assumption *assumed, int *budget) {
     for (const assumption *earlier = assumed; earlier; earlier = earlier->outer)
@@ -60,9 +60,8 @@ static bool is_finite_constant(const ir_node *node) {
     return node->op == IR_CONST && isfinite(ir_bits_to_float(node->immediate));
 }
 
-static bool is_number(const ir_node *node, const assumption *assumed, int *budget) {
-    while (node->replacement)
-        node = node->replacement;
+static bool is_number(ir_node *node, const assumption *assumed, int *budget) {
+    node = ir_resolve(node);
     ir_node *const *x = node->args.at;
     if (--*budget < 0)
         return false;
@@ -90,7 +89,7 @@ static bool is_number(const ir_node *node, const assumption *assumed, int *budge
     }
 }
 
-bool ir_never_nan(const ir_node *node) {
+bool ir_never_nan(ir_node *node) {
     int budget = 200;
     return is_number(node, NULL, &budget);
 }

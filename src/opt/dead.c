@@ -20,13 +20,13 @@ static void mark_construct_value(marker *self, const ir_node *value) {
     const ir_construct *construct = owner->construct;
     mark(self, owner);
     if (value->op == IR_PARAMETER)
-        mark(self, owner->args.at[value->immediate]);
+        mark(self, ir_handed_to(value, owner));
     if (value->op == IR_RESULT && owner->op == IR_LOOP)
         for (uint32_t i = 0; i < construct->exits.count; i++)
-            mark(self, construct->exits.at[i]->args.at[1 + value->immediate]);
+            mark(self, ir_handed_to(value, construct->exits.at[i]));
     else if (value->op == IR_RESULT || owner->op == IR_LOOP)
         for (unsigned i = 0; i < ir_body_count(owner); i++)
-            mark(self, construct->body[i].last->args.at[value->immediate]);
+            mark(self, ir_handed_to(value, construct->body[i].last));
 }
 
 static void mark_needs(marker *self, const ir_node *node) {

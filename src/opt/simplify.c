@@ -143,12 +143,13 @@ static void drop_invariants(const simplifier *self, const ir_node *node) {
     for (ir_node *exit = NULL; (exit = ir_next_exit(node, exit));)
         ir_push(self->shader, &exits, exit);
     for (uint32_t i = 0; exits.count && i < loop->results.count; i++) {
-        ir_node *value = ir_resolve(exits.at[0]->args.at[1 + i]);
+        ir_node *result = loop->results.at[i];
+        ir_node *value = ir_resolve(ir_handed_to(result, exits.at[0]));
         uint32_t agreeing = 1;
-        while (agreeing < exits.count && ir_resolve(exits.at[agreeing]->args.at[1 + i]) == value)
+        while (agreeing < exits.count && ir_resolve(ir_handed_to(result, exits.at[agreeing])) == value)
             agreeing++;
         if (agreeing == exits.count && is_visible(value))
-            loop->results.at[i]->replacement = value;
+            result->replacement = value;
     }
 }
 

@@ -115,9 +115,11 @@ static void unfold(front *run, token_list *output, const table *matrices, const 
         is_integer_constant &= !is(item, ";") && !is(item, "{") && !is(item, ":");
         bool must_fold = square_brackets || is_integer_constant ||
                          (declared->kind == DECLARATION_FUNCTION && item < declared->parameters.end);
-        if (is(item, "%") ? !must_fold || (item > declared->whole.begin && is_float_literal(item - 1)) ||
-                                is_float_literal(item + 1)
-                          : !must_fold && matrices && may_multiply_matrices(matrices, declared, item))
+        bool is_remainder = is(item, "%");
+        bool is_float_remainder = is_remainder && ((item > declared->whole.begin && is_float_literal(item - 1)) ||
+                                                   is_float_literal(item + 1));
+        if (is_float_remainder ||
+            (!must_fold && (is_remainder || (matrices && may_multiply_matrices(matrices, declared, item)))))
             tokens_write(run, output, item->where, "* " HLSL_ONE);
         APPEND(run, *output, *item);
     }
