@@ -10,8 +10,8 @@
 
 /* Wide tiles suit memory. Square ones, walked along a Hilbert curve, come back to a lattice's cells at every scale. */
 enum { WIDE_WIDTH = 256, WIDE_HEIGHT = 16, SQUARE_SIDE = 64, TILE_PIXELS = 4096 };
-/* At the end of a frame the threads wait for the last tiles. Where each would get fewer than this, both sides of the
- * tiles are halved. */
+/* At the end of a frame the threads wait for the last tiles. Where each would get fewer than this, the tiles are a
+ * quarter of the size. */
 enum { LEAST_TILES_TO_A_THREAD = 24 };
 enum { SMALLEST_BLOCK = 4, MOST_BLOCKS = TILE_PIXELS / SMALLEST_BLOCK, LARGEST_PIXEL = 16 };
 
@@ -158,8 +158,8 @@ bool tiles_draw(pool *threads, const tile_work *work, nacre_error *error) {
     int divisor = pixels < (int64_t)others * LEAST_TILES_TO_A_THREAD * TILE_PIXELS ? 2 : 1;
     tiling self = {
         .work = work,
-        .tile = {(compiled->walks_closely ? SQUARE_SIDE : WIDE_WIDTH) / divisor,
-                 (compiled->walks_closely ? SQUARE_SIDE : WIDE_HEIGHT) / divisor},
+        .tile = {compiled->walks_closely ? SQUARE_SIDE / divisor : WIDE_WIDTH / divisor / divisor,
+                 compiled->walks_closely ? SQUARE_SIDE / divisor : WIDE_HEIGHT},
         .block = {compiled->block_width, compiled->block_height},
         .wanted = {{work->x, work->x + work->image.width}, {work->y, work->y + work->image.height}},
     };

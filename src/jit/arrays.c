@@ -7,12 +7,13 @@ static size_t word_size(const emitter *self, const ir_node *root) {
     return ir_varies(root) ? self->register_count * self->vector_size : sizeof(uint32_t);
 }
 
-static LLVMValueRef reserve(emitter *self, const ir_node *root, size_t bytes) {
+static const location *reserve(emitter *self, const ir_node *root, size_t bytes) {
+    location *home = &self->values[root->id].home;
     if (self->has_threads && !self->in_preamble)
-        return self->values[root->id].value.at[0] = emit_thread_memory(self, bytes);
-    size_t offset = emit_reserve_scratch(self, bytes);
-    self->values[root->id] = (emitted){.value = {{self->scratch}}, .offset = offset};
-    return emit_offset(self, self->scratch, offset);
+        *home = (location){.base = emit_thread_memory(self, bytes)};
+    else
+        *home = (location){.base = self->scratch, .offset = emit_reserve_scratch(self, bytes)};
+    return home;
 }
 
 static void make_table(emitter *self, const ir_node *node) {
@@ -20,23 +21,21 @@ static void make_table(emitter *self, const ir_node *node) {
         uint32_t *words = IR_NEW(self->shader, uint32_t, node->args.count);
         for (uint32_t i = 0; i < node->args.count; i++)
             words[i] = node->args.at[i]->immediate;
-        self->values[node->id].value.at[0] = emit_constant_data(self, words, node->args.count);
+        self->values[node->id].home.base = emit_constant_data(self, words, node->args.count);
         return;
     }
-    size_t size = word_size(self, node);
-    LLVMValueRef address = reserve(self, node, node->args.count * size);
-    for (uint32_t i = 0; i < node->args.count; i++)
-        for (unsigned reg = 0; reg < emit_count(self, ir_varies(node)); reg++)
-            emit_store(self, emit_use(self, node->args.at[i], ir_varies(node), reg), address,
-                       i * size + reg * self->vector_size);
+    location word = *reserve(self, node, node->args.count * word_size(self, node));
+    for (uint32_t i = 0; i < node->args.count; i++, word.offset += word_size(self, node))
+        emit_write(self, &word, emit_use(self, node->args.at[i], ir_varies(node)));
 }
 
 static void make_array(emitter *self, const ir_node *node) {
     size_t size = ROUND_UP(node->immediate * word_size(self, node), self->vector_size);
-    LLVMValueRef address = reserve(self, node, size);
+    const location *home = reserve(self, node, size);
+    emit_end_sweep(self);
     LLVMValueRef index = emit_count_from(self, emit_int(self, 0));
-    emit_store(self, LLVMConstNull(emit_type(self, IR_INT, true)), emit_index(self, address, index, self->vector_size),
-               0);
+    emit_store(self, LLVMConstNull(emit_type(self, IR_INT, true)),
+               emit_index(self, home->base, index, self->vector_size), home->offset);
     emit_count_to(self, index, emit_int(self, (int64_t)(size / self->vector_size)));
 }
 
@@ -45,13 +44,14 @@ static bool is_scattered(const emitter *self, const ir_node *access) {
 }
 
 /* The address of a word: one address, or where the access is scattered, one for each lane. */
-static LLVMValueRef locate(const emitter *self, const ir_node *access, uint32_t word, unsigned reg) {
+static LLVMValueRef locate(emitter *self, const ir_node *access, uint32_t word) {
     const ir_node *root = ir_array_root(access->args.at[0]);
     const ir_node *index = access->args.at[1];
     size_t size = word_size(self, root);
-    size_t offset = (access->immediate + word) * size + (ir_varies(root) ? reg * self->vector_size : 0);
-    LLVMValueRef start = emit_offset(self, self->values[root->id].value.at[0], self->values[root->id].offset + offset);
-    LLVMValueRef place = emit_use(self, index, ir_varies(index), reg);
+    location first = self->values[root->id].home;
+    first.offset += (access->immediate + word) * size;
+    LLVMValueRef start = ir_varies(root) ? emit_address(self, &first) : emit_offset(self, first.base, first.offset);
+    LLVMValueRef place = emit_use(self, index, ir_varies(index));
     if (self->has_threads && ir_varies(index))
         place = LLVMBuildExtractElement(self->builder, place, emit_int(self, 0), "");
     if (!is_scattered(self, access) || !ir_varies(root))
@@ -88,11 +88,11 @@ static LLVMValueRef load(const emitter *self, const ir_node *access, LLVMTypeRef
     return is_scattered(self, access) ? access_lanes(self, type, address, NULL) : emit_load(self, type, address, 0);
 }
 
-static void store_word(const emitter *self, const ir_node *node, uint32_t word, unsigned reg) {
-    LLVMValueRef address = locate(self, node, word, reg);
-    LLVMValueRef value = emit_use(self, node->args.at[2 + word], ir_varies(node), reg);
-    if (ir_varies(node) && self->running.at[reg])
-        value = emit_select(self, self->running.at[reg], value, load(self, node, LLVMTypeOf(value), address));
+static void store_word(emitter *self, const ir_node *node, uint32_t word) {
+    LLVMValueRef address = locate(self, node, word);
+    LLVMValueRef value = emit_use(self, node->args.at[2 + word], ir_varies(node));
+    if (ir_varies(node) && self->running)
+        value = emit_select(self, emit_running(self), value, load(self, node, LLVMTypeOf(value), address));
     if (is_scattered(self, node))
         access_lanes(self, LLVMTypeOf(value), address, value);
     else
@@ -100,16 +100,10 @@ static void store_word(const emitter *self, const ir_node *node, uint32_t word, 
 }
 
 void emit_array_access(emitter *self, const ir_node *node) {
-    registers *result = &self->values[node->id].value;
-    if (node->op == IR_TABLE || node->op == IR_ARRAY) {
+    if (node->op == IR_TABLE || node->op == IR_ARRAY)
         (node->op == IR_TABLE ? make_table : make_array)(self, node);
-        return;
-    }
-    for (unsigned reg = 0; reg < emit_count(self, ir_varies(node)); reg++) {
-        if (node->op == IR_LOAD)
-            result->at[reg] =
-                load(self, node, emit_type(self, node->type, ir_varies(node)), locate(self, node, 0, reg));
-        for (uint32_t word = 0; node->op == IR_STORE && word < node->args.count - 2; word++)
-            store_word(self, node, word, reg);
-    }
+    if (node->op == IR_LOAD)
+        emit_define(self, node, load(self, node, emit_type(self, node->type, ir_varies(node)), locate(self, node, 0)));
+    for (uint32_t word = 0; node->op == IR_STORE && word < node->args.count - 2; word++)
+        store_word(self, node, word);
 }

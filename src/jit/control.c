@@ -10,8 +10,15 @@
 #include "jit/emitter.h"
 
 #include "base/limits.h"
+#include "opt/passes.h"
 
 #include <string.h>
+
+enum {
+    /* In a loop whose body costs no more, going from one register to the next would take a good part of the time. */
+    TIGHT_LOOP_COST = 30,
+    NARROWING_COST = 120, /* a side of a branch that costs more is worth a list of its own registers */
+};
 
 LLVMBasicBlockRef emit_new_block(const emitter *self) {
     return LLVMCreateBasicBlockInContext(self->context, "");
@@ -53,8 +60,7 @@ void emit_feed_phi(const emitter *self, LLVMValueRef phi, LLVMValueRef value) {
     LLVMAddIncoming(phi, &value, &from, 1);
 }
 
-/* Goes on in `block`, and returns the block that was left. */
-static LLVMBasicBlockRef fall_into(const emitter *self, LLVMBasicBlockRef block) {
+LLVMBasicBlockRef emit_fall_into(const emitter *self, LLVMBasicBlockRef block) {
     LLVMBasicBlockRef from = LLVMGetInsertBlock(self->builder);
     LLVMBuildBr(self->builder, block);
     emit_enter(self, block);
@@ -62,7 +68,7 @@ static LLVMBasicBlockRef fall_into(const emitter *self, LLVMBasicBlockRef block)
 }
 
 LLVMValueRef emit_count_from(const emitter *self, LLVMValueRef start) {
-    return emit_phi(self, start, fall_into(self, emit_new_block(self)));
+    return emit_phi(self, start, emit_fall_into(self, emit_new_block(self)));
 }
 
 void emit_count_to(const emitter *self, LLVMValueRef index, LLVMValueRef end) {
@@ -72,183 +78,135 @@ void emit_count_to(const emitter *self, LLVMValueRef index, LLVMValueRef end) {
                   EITHER);
 }
 
-/* Lists of values. An array has no value in LLVM, and like an unused register it is NULL. */
-
-// NOLINTBEGIN(bugprone-macro-parentheses): it declares `i` and `reg`
-#define EACH_REGISTER(i, reg, values, count)                                                                           \
-    for (uint32_t i = 0; (i) < (count); (i)++)                                                                         \
-        for (unsigned reg = 0; (reg) < KERNEL_MOST_REGISTERS && (values)[i].at[reg]; (reg)++)
-// NOLINTEND(bugprone-macro-parentheses)
-
-/* The operands, each in the form of the value that it is handed to. */
-static registers *use_for(const emitter *self, const ir_list *receivers, ir_node *const *operands) {
-    registers *values = IR_NEW(self->shader, registers, receivers->count);
-    for (uint32_t i = 0; i < receivers->count; i++)
-        if (receivers->at[i]->type != IR_MEMORY)
-            values[i] = emit_use_all(self, operands[i], ir_varies(receivers->at[i]));
-    return values;
-}
-
-static registers *zeros_for(const emitter *self, const ir_list *receivers) {
-    registers *values = IR_NEW(self->shader, registers, receivers->count);
-    for (uint32_t i = 0; i < receivers->count; i++) {
-        const ir_node *receiver = receivers->at[i];
-        for (unsigned reg = 0; receiver->type != IR_MEMORY && reg < emit_count(self, ir_varies(receiver)); reg++)
-            values[i].at[reg] = LLVMConstNull(emit_type(self, receiver->type, ir_varies(receiver)));
-    }
-    return values;
-}
-
-static registers *phis_from(const emitter *self, const registers *values, uint32_t count, LLVMBasicBlockRef from) {
-    registers *phis = IR_NEW(self->shader, registers, count);
-    EACH_REGISTER(i, reg, values, count) {
-        phis[i].at[reg] = emit_phi(self, values[i].at[reg], from);
-    }
-    return phis;
-}
-
-static void feed_phis(const registers *phis, registers *values, uint32_t count, LLVMBasicBlockRef from) {
-    EACH_REGISTER(i, reg, phis, count) {
-        LLVMAddIncoming(phis[i].at[reg], &values[i].at[reg], &from, 1);
-    }
-}
-
-/* Keeps `values` in the running lanes, and takes `others` in the rest. */
-static void merge_running(const emitter *self, registers *values, const registers *others, uint32_t count) {
-    EACH_REGISTER(i, reg, values, count) {
-        values[i].at[reg] = emit_select(self, self->running.at[reg], values[i].at[reg], others[i].at[reg]);
-    }
-}
-
-static void define(const emitter *self, const ir_list *nodes, const registers *values) {
-    for (uint32_t i = 0; i < nodes->count; i++)
-        self->values[nodes->at[i]->id].value = values[i];
-}
-
-static registers *run_side(emitter *self, const ir_construct *fork, unsigned side) {
-    emit_region(self, &fork->body[side]);
-    return use_for(self, &fork->results, fork->body[side].last->args.at);
-}
-
-/* For a branch of the machine's own: a uniform value, or the one lane of a thread. */
-static LLVMValueRef use_condition(const emitter *self, const ir_node *node) {
+/* For a branch of the machine's own: a uniform value, or the one lane of a thread. Ends the sweep. */
+static LLVMValueRef use_condition(emitter *self, const ir_node *node) {
     const ir_node *condition = node->args.at[0];
-    LLVMValueRef value = emit_use(self, condition, ir_varies(condition), 0);
+    LLVMValueRef value = emit_use(self, condition, ir_varies(condition));
+    emit_end_sweep(self);
     return ir_varies(condition) ? emit_lane_bits(self, value) : value;
 }
 
+static size_t varying_cost(const ir_region *region) {
+    size_t cost = 0;
+    for (const ir_node *node = region->first; node; node = node->next)
+        cost += ir_varies(node) ? opt_remaining_cost(node) : 0;
+    return cost;
+}
+
+/* Whether sweeps in a region of a divergent construct are to skip idle registers. */
+static bool narrows(const emitter *self, const ir_region *region) {
+    size_t least = region->owner->op == IR_IF ? NARROWING_COST : TIGHT_LOOP_COST;
+    return !self->values[region->owner->id].feeds_memo && varying_cost(region) > least;
+}
+
+/* ---- Branches ---- */
+
+static void run_side(emitter *self, const ir_region *side, bool masked) {
+    emit_region(self, side);
+    emit_assign(self, &side->owner->construct->results, side->last->args.at, masked);
+    emit_end_sweep(self);
+}
+
 static void emit_uniform_if(emitter *self, const ir_node *node) {
-    const ir_construct *fork = node->construct;
-    LLVMBasicBlockRef then = emit_new_block(self);
-    LLVMBasicBlockRef otherwise = emit_new_block(self);
-    LLVMBasicBlockRef join = emit_new_block(self);
-    LLVMBuildCondBr(self->builder, use_condition(self, node), then, otherwise);
-    emit_enter(self, then);
-    registers *first = run_side(self, fork, 0);
-    then = LLVMGetInsertBlock(self->builder);
-    LLVMBuildBr(self->builder, join);
-    emit_enter(self, otherwise);
-    registers *second = run_side(self, fork, 1);
-    registers *phis = phis_from(self, second, fork->results.count, fall_into(self, join));
-    feed_phis(phis, first, fork->results.count, then);
-    define(self, &fork->results, phis);
-}
-
-static bool is_empty(const ir_region *region) {
-    return region->first == region->last;
-}
-
-/* Runs one side for the lanes that take it. The other lanes keep `others`, which is NULL if they have nothing yet. */
-static registers *run_masked_side(emitter *self, const ir_node *node, unsigned side, registers *others) {
-    const ir_construct *fork = node->construct;
-    registers outer = self->running;
-    registers condition = emit_use_all(self, node->args.at[0], true);
-    self->running = emit_running_where(self, &condition, side == 0);
-    LLVMBasicBlockRef join = emit_new_block(self);
-    LLVMBasicBlockRef skipping =
-        emit_leave_if(self, LLVMBuildNot(self->builder, emit_any(self, &self->running), ""), join, EITHER);
-    registers *values = run_side(self, fork, side);
-    if (others)
-        merge_running(self, values, others, fork->results.count);
-    self->running = outer;
-    registers *phis = phis_from(self, values, fork->results.count, fall_into(self, join));
-    feed_phis(phis, others ? others : zeros_for(self, &fork->results), fork->results.count, skipping);
-    return phis;
+    LLVMBasicBlockRef sides[] = {emit_new_block(self), emit_new_block(self)}, join = emit_new_block(self);
+    LLVMBuildCondBr(self->builder, use_condition(self, node), sides[0], sides[1]);
+    for (unsigned side = 0; side < 2; side++) {
+        emit_enter(self, sides[side]);
+        if (&node->construct->body[side] != emit_empty_side(node))
+            run_side(self, &node->construct->body[side], false);
+        LLVMBuildBr(self->builder, join);
+    }
+    emit_enter(self, join);
 }
 
 static void emit_divergent_if(emitter *self, const ir_node *node) {
-    const ir_construct *fork = node->construct;
-    unsigned first = is_empty(&fork->body[1]);
-    registers *values =
-        is_empty(&fork->body[first]) ? run_side(self, fork, first) : run_masked_side(self, node, first, NULL);
-    define(self, &fork->results, run_masked_side(self, node, !first, values));
+    const ir_region *sides = node->construct->body, *empty = emit_empty_side(node);
+    LLVMValueRef condition = emit_use(self, node->args.at[0], true), summaries[2] = {0};
+    lane_mask *outer = self->running, *masks[2] = {0};
+    for (unsigned side = 0; side < 2; side++) {
+        if (&sides[side] == empty)
+            continue;
+        masks[side] = emit_new_mask(self, emit_running_where(self, condition, side == 0), narrows(self, &sides[side]),
+                                    self->values[sides[side].last->id].position);
+        summaries[side] = emit_summary(self, masks[side]);
+    }
+    emit_end_sweep(self);
+    const register_list *list = self->list;
+    for (unsigned side = 0; side < 2; side++) {
+        if (!masks[side])
+            continue;
+        emit_run_under(self, masks[side]);
+        LLVMBasicBlockRef join = emit_new_block(self);
+        emit_leave_if_none(self, summaries[side], join);
+        run_side(self, &sides[side], empty || side == 1);
+        emit_fall_into(self, join);
+    }
+    self->running = outer;
+    self->list = list;
 }
 
 static void emit_if(emitter *self, const ir_node *node) {
     bool is_masked = ir_varies(node->args.at[0]) && !emit_thread_branches_alone(self, node);
+    emit_start_results_of_if(self, node);
     (is_masked ? emit_divergent_if : emit_uniform_if)(self, node);
 }
 
-static void keep_results(const emitter *self, const ir_node *exit, const registers *leaving) {
-    const ir_list *results = &self->loop->node->construct->results;
-    const registers *values = use_for(self, results, exit->args.at + 1);
-    EACH_REGISTER(i, reg, values, results->count) {
-        LLVMValueRef kept = emit_use(self, results->at[i], true, reg);
-        emit_store(self, emit_select(self, leaving->at[reg], values[i].at[reg], kept),
-                   self->values[results->at[i]->id].value.at[reg], 0);
-    }
-}
+/* ---- Loops ---- */
 
-/* A divergent loop has its results in memory. Most iterations lose no lane, and then touch none of them. */
+/* Lanes that have left may go on computing, so the test for the last one can wait until the sweep ends. */
 static void emit_divergent_break(emitter *self, const ir_node *node) {
-    const ir_node *condition = node->args.at[0];
-    LLVMBasicBlockRef staying = emit_new_block(self);
-    if (!ir_varies(condition)) {
-        emit_leave_if(self, LLVMBuildNot(self->builder, emit_use(self, condition, false, 0), ""), staying, LIKELY);
-        keep_results(self, node, &self->running);
-        LLVMBuildBr(self->builder, self->loop->exit);
-    } else {
-        registers holds = emit_use_all(self, condition, true);
-        registers leaving = emit_running_where(self, &holds, true);
-        self->running = emit_running_where(self, &holds, false);
-        emit_leave_if(self, LLVMBuildNot(self->builder, emit_any(self, &leaving), ""), staying, LIKELY);
-        keep_results(self, node, &leaving);
-        LLVMBuildCondBr(self->builder, emit_any(self, &self->running), staying, self->loop->exit);
+    lane_mask *running = self->running;
+    LLVMValueRef holds = emit_use(self, node->args.at[0], true), staying = emit_running_where(self, holds, false);
+    if (emit_keeps_results_at_once(node)) {
+        emit_keep_results(self, node);
+        emit_set_mask(self, running, staying);
+        self->sweep.staying = emit_summary(self, running);
+        return;
     }
-    emit_enter(self, staying);
+    lane_mask *leaving = emit_new_mask(self, emit_running_where(self, holds, true), false, self->position + 1);
+    emit_set_mask(self, running, staying);
+    LLVMValueRef summary = emit_summary(self, running), leavers = emit_summary(self, leaving);
+    /* That of an earlier BREAK in this sweep would drop registers whose results are still to be kept. */
+    LLVMValueRef had_break = self->sweep.staying;
+    self->sweep.staying = NULL;
+    emit_end_sweep(self);
+    LLVMBasicBlockRef kept = emit_new_block(self), onward = had_break ? kept : emit_new_block(self);
+    self->running = leaving;
+    emit_leave_if_none(self, leavers, onward);
+    emit_keep_results(self, node);
+    emit_end_sweep(self);
+    self->running = running;
+    emit_fall_into(self, kept);
+    emit_leave_if_none(self, summary, self->loop->exit);
+    if (!had_break)
+        emit_fall_into(self, onward);
 }
 
+/* All the running lanes leave together. */
 static void emit_uniform_break(emitter *self, const ir_node *node) {
-    loop_frame *loop = self->loop;
-    const ir_list *results = &loop->node->construct->results;
-    LLVMBasicBlockRef leaving = emit_new_block(self);
-    LLVMBasicBlockRef staying = emit_new_block(self);
+    LLVMBasicBlockRef leaving = emit_new_block(self), staying = emit_new_block(self);
     LLVMBuildCondBr(self->builder, use_condition(self, node), leaving, staying);
     emit_enter(self, leaving);
-    registers *values = use_for(self, results, node->args.at + 1);
-    LLVMBuildBr(self->builder, loop->exit);
-    LLVMPositionBuilderAtEnd(self->builder, loop->exit);
-    if (loop->exit_phis)
-        feed_phis(loop->exit_phis, values, results->count, leaving);
-    else
-        loop->exit_phis = phis_from(self, values, results->count, leaving);
+    emit_keep_results(self, node);
+    emit_end_sweep(self);
+    LLVMBuildBr(self->builder, self->loop->exit);
     emit_enter(self, staying);
+}
+
+static void emit_break(emitter *self, const ir_node *node) {
+    (self->loop->divergent && ir_varies(node->args.at[0]) ? emit_divergent_break : emit_uniform_break)(self, node);
 }
 
 /* Adds an iteration to the steps of each running lane, and returns whether any is past the limit. */
-static LLVMValueRef add_steps(const emitter *self, uint32_t weight) {
-    LLVMTypeRef type = emit_type(self, IR_INT, true);
-    LLVMValueRef limit = emit_splat(self, emit_int(self, LIMIT_LOOP_STEPS));
-    registers past = {0};
-    for (unsigned reg = 0; reg < self->register_count; reg++) {
-        LLVMValueRef step =
-            emit_select(self, self->running.at[reg], emit_splat(self, emit_int(self, weight)), LLVMConstNull(type));
-        LLVMValueRef steps =
-            LLVMBuildAdd(self->builder, emit_load(self, type, self->steps, reg * self->vector_size), step, "");
-        emit_store(self, steps, self->steps, reg * self->vector_size);
-        past.at[reg] = emit_mask(self, LLVMBuildICmp(self->builder, LLVMIntUGT, steps, limit, ""));
-    }
-    return emit_any(self, &past);
+static LLVMValueRef add_steps(emitter *self, uint32_t weight) {
+    LLVMValueRef steps = emit_read(self, &self->steps, IR_INT, true);
+    LLVMValueRef step = emit_select(self, emit_running(self), emit_splat(self, emit_int(self, weight)),
+                                    LLVMConstNull(LLVMTypeOf(steps)));
+    steps = LLVMBuildAdd(self->builder, steps, step, "");
+    emit_write(self, &self->steps, steps);
+    LLVMValueRef past =
+        LLVMBuildICmp(self->builder, LLVMIntUGT, steps, emit_splat(self, emit_int(self, LIMIT_LOOP_STEPS)), "");
+    return emit_any(self, emit_union(self, emit_mask(self, past)));
 }
 
 /* An iteration runs only if a pixel needs it, so an innermost loop's own counter is that pixel's count. In a nest,
@@ -266,80 +224,115 @@ static void check_steps(emitter *self, bool has_counted_inside) {
         emit_thread_poll(self);
 }
 
-static loop_frame open_loop(emitter *self, const ir_node *node) {
+static loop_frame describe_loop(const emitter *self, const ir_node *node) {
     loop_frame loop = {.node = node, .outer = self->loop, .depth = self->loop ? self->loop->depth + 1 : 0};
-    for (const ir_node *inner = node->construct->body[0].first; inner; inner = inner->next)
-        loop.divergent |= inner->op == IR_BREAK && ir_varies(inner->args.at[0]);
+    const ir_node *first_exit = ir_next_exit(node, NULL);
+    for (const ir_node *exit = first_exit; exit; exit = ir_next_exit(node, exit))
+        loop.divergent |= ir_varies(exit->args.at[0]);
     loop.divergent = loop.divergent && !emit_thread_branches_alone(self, node);
-    for (unsigned reg = 0; loop.divergent && reg < self->register_count; reg++)
-        if (!self->running.at[reg])
-            self->running.at[reg] = LLVMConstAllOnes(emit_type(self, IR_BOOL, true));
-    const ir_list *results = &node->construct->results;
-    for (uint32_t i = 0; loop.divergent && i < results->count; i++)
-        if (results->at[i]->type != IR_MEMORY)
-            emit_place_in_scratch(self, results->at[i]);
-    loop.exit = LLVMAppendBasicBlockInContext(self->context, self->function, "");
+    loop.only_exit = !loop.divergent && !ir_next_exit(node, first_exit) ? first_exit : NULL;
+    loop.is_tight = varying_cost(&node->construct->body[0]) <= TIGHT_LOOP_COST;
+    loop.exit = emit_new_block(self);
     return loop;
 }
 
-static void emit_loop(emitter *self, const ir_node *node) {
-    ir_construct *construct = node->construct;
-    const ir_list *parameters = &construct->parameters;
-    bool has_counted_inside = ir_contains(&construct->body[0], ir_is_counted);
-    for (unsigned reg = 0; has_counted_inside && !ir_is_in_counted_loop(node->region) && reg < self->register_count;
-         reg++)
-        emit_store(self, LLVMConstNull(emit_type(self, IR_INT, true)), self->steps, reg * self->vector_size);
-
-    registers outer = self->running;
-    loop_frame loop = open_loop(self, node);
-    registers *starts = use_for(self, parameters, node->args.at);
-    LLVMBasicBlockRef header = emit_new_block(self);
-    LLVMBasicBlockRef entry = fall_into(self, header);
-    LLVMValueRef counter = loop.counter = emit_phi(self, emit_int(self, 0), entry);
-    const registers *carried = phis_from(self, starts, parameters->count, entry);
-    const registers *running = phis_from(self, &self->running, loop.divergent, entry);
-    if (loop.divergent)
-        self->running = *running;
-    define(self, parameters, carried);
-
-    self->loop = &loop;
+static void emit_iterations(emitter *self, loop_frame *loop, bool has_counted_inside) {
+    const ir_construct *construct = loop->node->construct;
+    loop->counter = emit_count_from(self, emit_int(self, 0));
+    self->loop = loop;
     if (construct->loop.weight)
         check_steps(self, has_counted_inside);
     emit_region(self, &construct->body[0]);
-    self->loop = loop.outer;
+    emit_assign(self, &construct->parameters, construct->body[0].last->args.at, false);
+    emit_end_sweep(self);
+    self->loop = loop->outer;
+    emit_feed_phi(self, loop->counter, LLVMBuildNSWAdd(self->builder, loop->counter, emit_int(self, 1), ""));
+    LLVMBuildBr(self->builder, LLVMGetInstructionParent(loop->counter));
+    emit_enter(self, loop->exit);
+}
 
-    registers *next = use_for(self, parameters, construct->body[0].last->args.at);
-    LLVMBasicBlockRef latch = LLVMGetInsertBlock(self->builder);
-    emit_feed_phi(self, counter, LLVMBuildNSWAdd(self->builder, counter, emit_int(self, 1), ""));
-    feed_phis(carried, next, parameters->count, latch);
-    feed_phis(running, &self->running, loop.divergent, latch);
-    LLVMBuildBr(self->builder, header);
-    LLVMMoveBasicBlockAfter(loop.exit, latch);
-    LLVMPositionBuilderAtEnd(self->builder, loop.exit);
+static void emit_loop(emitter *self, const ir_node *node) {
+    const ir_construct *construct = node->construct;
+    bool has_counted_inside = ir_contains(&construct->body[0], ir_is_counted);
+    if (has_counted_inside && construct->loop.weight && !ir_is_in_counted_loop(node->region)) {
+        self->steps = emit_variable(self, IR_INT, true, emit_end_of(self, node));
+        emit_write(self, &self->steps, LLVMConstNull(emit_type(self, IR_INT, true)));
+    }
+    loop_frame loop = describe_loop(self, node);
+    emit_start_phis_of_loop(self, &loop);
+    lane_mask *outer = self->running, *own = outer;
+    const register_list *list = self->list;
+    if (loop.divergent) {
+        LLVMValueRef lanes = outer ? emit_running(self) : LLVMConstAllOnes(emit_type(self, IR_BOOL, true));
+        own = emit_new_mask(self, lanes, narrows(self, &construct->body[0]), emit_end_of(self, node));
+    }
+    emit_end_sweep(self);
+    if (loop.divergent)
+        emit_run_under(self, own);
+    emit_iterations(self, &loop, has_counted_inside);
     self->running = outer;
-    if (!loop.divergent)
-        define(self, &construct->results, loop.exit_phis);
+    self->list = list;
+    for (uint32_t i = 0; i < construct->results.count; i++) {
+        const emitted *result = &self->values[construct->results.at[i]->id];
+        emit_keep_until(&result->home, result->last_use);
+    }
+}
+
+/* ---- Regions ---- */
+
+static void emit_plain_node(emitter *self, const ir_node *node) {
+    switch (node->op) {
+    case IR_TABLE:
+    case IR_ARRAY:
+    case IR_LOAD:
+    case IR_STORE: emit_array_access(self, node); break;
+    case IR_IMAGE_SIZE:
+    case IR_SAMPLE:
+    case IR_FETCH: emit_image_access(self, node); break;
+    default: emit_operation(self, node);
+    }
+}
+
+/* Uniform work goes ahead of the open sweep, unless it writes memory that the sweep may read. */
+static void emit_uniform_node(emitter *self, const ir_node *node) {
+    if (node->type == IR_MEMORY || node->type == IR_TEXEL)
+        emit_end_sweep(self);
+    self->position = self->values[node->id].position;
+    bool is_in_loop = self->sweep.before;
+    emit_go_before_sweep(self);
+    emit_plain_node(self, node);
+    if (is_in_loop)
+        LLVMPositionBuilderAtEnd(self->builder, self->sweep.body);
+}
+
+/* The test that a BREAK has left for later may rewrite the list of registers, so it comes before any copy of that. */
+static void emit_control(emitter *self, const ir_node *node) {
+    if (self->sweep.staying && node->op != IR_BREAK)
+        emit_end_sweep(self);
+    self->position = self->values[node->id].position;
+    switch (node->op) {
+    case IR_IF: emit_if(self, node); break;
+    case IR_LOOP: emit_loop(self, node); break;
+    case IR_BREAK: emit_break(self, node); break;
+    default: (self->has_threads ? emit_thread_memo : emit_memo)(self, node);
+    }
 }
 
 void emit_region(emitter *self, const ir_region *region) {
     for (const ir_node *node = region->first; node != region->last; node = node->next) {
+        if (node->op == IR_CHANNEL) /* its read has defined it */
+            continue;
         lines_enter(self->facts.lines, node->site);
         emit_cut_long_block(self);
-        switch (node->op) {
-        case IR_IF: emit_if(self, node); break;
-        case IR_LOOP: emit_loop(self, node); break;
-        case IR_BREAK: (self->loop->divergent ? emit_divergent_break : emit_uniform_break)(self, node); break;
-        case IR_MEMO: (self->has_threads ? emit_thread_memo : emit_memo)(self, node); break;
-        case IR_TABLE:
-        case IR_ARRAY:
-        case IR_LOAD:
-        case IR_STORE: emit_array_access(self, node); break;
-        case IR_IMAGE_SIZE:
-        case IR_SAMPLE:
-        case IR_FETCH:
-        case IR_CHANNEL: emit_image_access(self, node); break;
-        default: emit_operation(self, node);
+        if (ir_body_count(node) || node->op == IR_BREAK) {
+            emit_control(self, node);
+        } else if (ir_varies(node)) {
+            emit_make_room(self, node);
+            emit_plain_node(self, node);
+        } else {
+            emit_uniform_node(self, node);
         }
     }
+    self->position = self->values[region->last->id].position;
     lines_enter(self->facts.lines, region->owner ? region->owner->site : NULL);
 }

@@ -26,6 +26,7 @@ typedef struct kernel_facts {
     size_t steady_size; /* that each block keeps from frame to frame */
     bool has_cells;
     int stages;    /* for threads: the thread_stage of each launch that must come before the pixels' own */
+    bool unrolls;  /* some loop asks LLVM for that */
     bool is_large; /* see large.c */
     texture_needs needs[LIMIT_IMAGE_SLOTS];
     ir_list counted_loops;
@@ -34,8 +35,5 @@ typedef struct kernel_facts {
 
 /* Adds the kernel to `module`, which declares the functions that it calls in `runtime`. */
 kernel_facts emit_kernel(ir_shader *shader, const emit_options *options, LLVMModuleRef module, LLVMModuleRef runtime);
-
-/* width.c: how many registers make the best block for this shader. */
-unsigned choose_register_count(ir_shader *shader, const isa *target);
 
 #endif

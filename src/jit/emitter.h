@@ -1,8 +1,8 @@
 /* What the parts of the emitter share.
  *
- * A uniform value is one scalar. A varying value takes one native vector for each register of the block, so LLVM has no
- * wide type to split, and the CPU has independent work. On a GPU the vectors have one lane; threads.c says what else
- * differs there. */
+ * A uniform value is one scalar. A varying value has one native vector for each register of the block, and the code for
+ * it is emitted once, in a loop over those registers: see sweeps.c. On a GPU there is one vector of one lane; threads.c
+ * says what else differs there. */
 #ifndef NACRE_JIT_EMITTER_H
 #define NACRE_JIT_EMITTER_H
 
@@ -11,24 +11,67 @@
 
 #include <llvm-c/Core.h>
 
-/* A value in LLVM: a vector for each register, or a scalar first. */
-typedef struct registers {
-    LLVMValueRef at[KERNEL_MOST_REGISTERS];
-} registers;
+/* Scratch memory that serves one value after another. Times are the positions of lifetimes.c. */
+typedef struct temporary {
+    size_t offset;
+    unsigned vectors;    /* for each register */
+    uint32_t busy_until; /* what it holds is needed */
+    uint32_t held_until; /* a loop will write its parameter here again */
+    struct temporary *next;
+} temporary;
 
+/* Where a value is in memory. */
+typedef struct location {
+    LLVMValueRef base; /* NULL: nowhere */
+    size_t offset;
+    LLVMValueRef step;    /* in vectors, from one register's to the next; NULL for 1 */
+    ir_dependence rate;   /* IR_ON_COLUMN or IR_ON_ROW: it has only the first register of each column or row; or 0 */
+    temporary *temporary; /* or NULL */
+    bool is_typed;        /* a bool has LLVM's type there; otherwise it is a word */
+} location;
+
+/* What the emitter knows of a node. */
 typedef struct emitted {
-    registers value;       /* for an array's root, the memory that it is in */
-    size_t offset;         /* and where */
-    bool in_memory;        /* `value` holds addresses. Loading at each use saves registers, and costs nothing on x86. */
-    registers *channels;   /* of a texel */
-    unsigned last_channel; /* of a texel: the highest that is used */
+    LLVMValueRef value; /* if it varies and has a home, this holds only in the sweep whose serial number is `sweep` */
+    uint32_t sweep;
+    bool starts_sweep;
+    location home;  /* for an array's root, where the array is */
+    uint32_t position, last_use;
+    const ir_node *carried_as; /* the parameter that a loop hands it to, or NULL */
+    ir_list channels;          /* of a texel: the nodes that use it */
+    bool feeds_memo;           /* of a construct: a memo that runs for all lanes uses a value from it */
 } emitted;
+
+/* Some of the block's registers, as an array of each one's `sweep.address`. The members are variables that point to its
+ * first entry and past its last. */
+typedef struct register_list {
+    LLVMValueRef start, end;
+} register_list;
+
+/* The lanes that are running. */
+typedef struct lane_mask {
+    emitted lanes;
+    const register_list *list; /* has every register with a running lane; NULL for all of the block's */
+    LLVMValueRef own_entries;  /* room for a shorter list than that of the enclosing mask; or NULL */
+} lane_mask;
+
+typedef struct sweep {
+    bool is_open;
+    uint32_t serial, start;
+    LLVMBasicBlockRef before, body; /* NULL unless it is a loop */
+    LLVMValueRef address;           /* of the scratch memory, plus a vector for each register before the one in hand */
+    LLVMValueRef offset;            /* what is added there, once it has been asked for */
+    LLVMValueRef entry, first, end; /* in the list that it goes through; or NULL */
+    ir_list made;
+    LLVMValueRef staying; /* after a divergent BREAK: the emit_summary() of the lanes that stay in the loop */
+} sweep;
 
 typedef struct loop_frame {
     const ir_node *node;
     LLVMValueRef counter; /* of iterations, from 0 */
     bool divergent;
-    registers *exit_phis;
+    bool is_tight; /* its body is so short that its sweeps are unrolled */
+    const ir_node *only_exit; /* its BREAK, if it has just one and all lanes take that together; or NULL */
     LLVMBasicBlockRef exit;
     struct loop_frame *outer;
     unsigned depth;
@@ -44,18 +87,25 @@ typedef struct emitter {
     LLVMValueRef function;
     LLVMTypeRef i1, i8, i32, i64, f32, pointer;
     unsigned lanes, register_count;
+    unsigned registers_across; /* they are numbered row by row */
     size_t vector_size; /* in bytes */
     bool has_mask_registers, has_threads;
     emitted *values;   /* by id */
-    registers running; /* the mask of lanes; NULLs where all are */
+    uint32_t position; /* of the node in hand */
+    sweep sweep;
+    temporary *temporaries;
+    lane_mask *running;        /* NULL where all lanes are */
+    const register_list *list; /* that sweeps go through; NULL for all registers */
+    LLVMValueRef whole_list;   /* the entries of all */
+    register_list *firsts[2];  /* of each column, and of each row */
+    location pixel_offsets;    /* of each register, from the block's corner in the target */
     loop_frame *loop;
     LLVMValueRef job, uniforms, scratch, serial, block[2];
-    LLVMValueRef call_area; /* for the vectors of a texture_function */
-    LLVMValueRef colour;    /* for the channels of an inlined read */
-    LLVMValueRef steps;     /* for each lane, in a nest of counted loops */
-    LLVMValueRef lane;      /* of a thread, in its warp */
+    LLVMValueRef colour; /* for the channels of an inlined read */
+    location steps;      /* for each lane, in a nest of counted loops */
+    LLVMValueRef lane;   /* of a thread, in its warp */
     bool in_preamble;
-    registers coordinates[2];
+    const ir_node *coordinates[2];
     size_t inlined_cost, inlined_reads;
     LLVMBasicBlockRef measured_block;
     unsigned run_length; /* about how many instructions that block has */
@@ -66,10 +116,11 @@ LLVMTypeRef emit_type(const emitter *self, ir_type type, bool varying);
 LLVMValueRef emit_int(const emitter *self, int64_t value);
 LLVMValueRef emit_splat(const emitter *self, LLVMValueRef scalar);
 /* A node's value in one form, whichever it has itself. A varying value has only the vector form. */
-LLVMValueRef emit_use(const emitter *self, const ir_node *node, bool as_vector, unsigned reg);
-registers emit_use_all(const emitter *self, const ir_node *node, bool as_vector);
-/* How many registers a value takes. */
-unsigned emit_count(const emitter *self, bool varying);
+LLVMValueRef emit_use(emitter *self, const ir_node *node, bool as_vector);
+LLVMValueRef emit_use_vector(emitter *self, emitted *value, ir_type type);
+/* A value in memory. A vector is that of the register in hand. */
+LLVMValueRef emit_read(emitter *self, const location *place, ir_type type, bool varying);
+void emit_write(emitter *self, const location *place, LLVMValueRef value);
 LLVMValueRef emit_offset(const emitter *self, LLVMValueRef address, size_t bytes);
 /* `address` + `index` * `size` */
 LLVMValueRef emit_index(const emitter *self, LLVMValueRef address, LLVMValueRef index, size_t size);
@@ -78,30 +129,97 @@ LLVMValueRef emit_load(const emitter *self, LLVMTypeRef type, LLVMValueRef addre
 void emit_store(const emitter *self, LLVMValueRef value, LLVMValueRef address, size_t offset);
 /* Returns the offset. */
 size_t emit_reserve_scratch(emitter *self, size_t bytes);
-/* Memory that lasts while one block, or one thread, is shaded. */
-LLVMValueRef emit_reserve_private(emitter *self, size_t bytes);
-/* Makes a varying value one that is in memory. */
-void emit_place_in_scratch(emitter *self, const ir_node *node);
+/* LLVM keeps what it can of this in registers. */
+LLVMValueRef emit_stack_memory(const emitter *self, size_t bytes);
 LLVMValueRef emit_constant_data(const emitter *self, const uint32_t *words, size_t count);
 LLVMValueRef emit_intrinsic(const emitter *self, const char *name, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_call(const emitter *self, LLVMTypeRef result, LLVMValueRef function, LLVMValueRef *arguments,
                        unsigned count);
 LLVMValueRef emit_runtime_call(const emitter *self, const char *name, bool inlined, LLVMValueRef *arguments,
                                unsigned count);
-
 /* Masks are vectors of i1 where the target has registers for those, and else vectors of 0 or -1. */
 LLVMValueRef emit_mask(const emitter *self, LLVMValueRef comparison);
 LLVMValueRef emit_select(const emitter *self, LLVMValueRef condition, LLVMValueRef then, LLVMValueRef otherwise);
-/* The running lanes in which `condition` is `wanted`. */
-registers emit_running_where(const emitter *self, const registers *condition, bool wanted);
 /* A bit for each lane, as an integer of that many bits. */
 LLVMValueRef emit_lane_bits(const emitter *self, LLVMValueRef mask);
-LLVMValueRef emit_any(const emitter *self, const registers *masks);
+
+/* lifetimes.c: the first comes before any node is emitted. */
+void emit_find_lifetimes(emitter *self);
+/* The position of a construct's last YIELD. */
+uint32_t emit_end_of(const emitter *self, const ir_node *construct);
+/* A side of an IF that has nothing but its YIELD, or NULL. */
+const ir_region *emit_empty_side(const ir_node *fork);
+/* Whether a BREAK, if its loop is divergent, merges its values into the results in every iteration, with no branch. */
+bool emit_keeps_results_at_once(const ir_node *exit);
+
+/* temporaries.c: room for so many vectors for each register, up to a position. */
+location emit_temporary(emitter *self, unsigned vectors, uint32_t until);
+/* Room for a phi. */
+location emit_variable(emitter *self, ir_type type, bool varying, uint32_t until);
+void emit_keep_until(const location *place, uint32_t until);
+/* Whether the place is a temporary for one value, and that is not needed after the position. */
+bool emit_may_overwrite(const location *place, uint32_t position);
+
+/* cuts.c: sets `starts_sweep`. It needs the lifetimes, and the channels of each read. */
+void emit_choose_cuts(emitter *self);
+
+/* sweeps.c */
+bool emit_sweeps_are_loops(const emitter *self);
+/* Each does nothing if it has been done. */
+void emit_begin_sweep(emitter *self);
+void emit_end_sweep(emitter *self);
+/* Moves on to a varying node, and to the sweep that it belongs in. */
+void emit_make_room(emitter *self, const ir_node *node);
+/* Moves the builder to where uniform work goes. Returns the block that it was in. */
+LLVMBasicBlockRef emit_go_before_sweep(const emitter *self);
+/* The size of the vectors before the register in hand, in bytes. */
+LLVMValueRef emit_register_offset(emitter *self);
+LLVMValueRef emit_address(emitter *self, const location *place);
+/* How many registers the sweep has been through so far, and how many one goes through in all. */
+LLVMValueRef emit_turn(emitter *self);
+LLVMValueRef emit_turn_count(const emitter *self);
+/* A value that the sweep carries from one register to the next. The caller feeds it. */
+LLVMValueRef emit_carry(emitter *self, LLVMValueRef first);
+/* The OR of a value over the sweep's registers, for use once it has ended. */
+LLVMValueRef emit_union(emitter *self, LLVMValueRef value);
+void emit_define(emitter *self, const ir_node *node, LLVMValueRef value);
+
+/* masks.c: the first comes before the loop over blocks. */
+void emit_list_all_registers(emitter *self);
+/* How many registers differ in a value that changes only with these axes. */
+unsigned emit_distinct_registers(const emitter *self, ir_dependence rate);
+register_list *emit_new_list(const emitter *self);
+/* Makes it a copy of `source`, or of the list of all registers for NULL. */
+void emit_copy_list(const emitter *self, const register_list *list, const register_list *source);
+/* The mask of the running lanes, or NULL where all are. */
+LLVMValueRef emit_running(emitter *self);
+/* The running lanes in which `condition` is `wanted`. */
+LLVMValueRef emit_running_where(emitter *self, LLVMValueRef condition, bool wanted);
+/* A mask that lasts up to a position. If it `narrows`, sweeps under it skip the registers in which it has no lane. */
+lane_mask *emit_new_mask(emitter *self, LLVMValueRef lanes, bool narrows, uint32_t until);
+void emit_set_mask(emitter *self, lane_mask *mask, LLVMValueRef lanes);
+void emit_run_under(emitter *self, lane_mask *mask);
+/* What emit_leave_if_none() needs to know of the mask, gathered in the sweep that has set it. */
+LLVMValueRef emit_summary(emitter *self, lane_mask *mask);
+/* Goes to `away` if no lane is running, and else on with as few registers as the mask allows. Needs no open sweep. */
+void emit_leave_if_none(emitter *self, LLVMValueRef summary, LLVMBasicBlockRef away);
+/* Ends the sweep, and returns whether its emit_union() of masks has any lane. */
+LLVMValueRef emit_any(emitter *self, LLVMValueRef masks);
+
+/* phis.c: each comes at the start of its construct. */
+void emit_start_results_of_if(emitter *self, const ir_node *fork);
+void emit_start_phis_of_loop(emitter *self, const loop_frame *loop);
+/* Gives the phis their values. If `masked`, lanes that are not running keep the ones they have. */
+void emit_assign(emitter *self, const ir_list *phis, ir_node *const *operands, bool masked);
+/* Gives the results of the innermost loop the values of a BREAK, in the running lanes. */
+void emit_keep_results(emitter *self, const ir_node *exit);
 
 /* control.c */
 typedef enum likelihood { UNLIKELY, EITHER, LIKELY } likelihood;
 LLVMBasicBlockRef emit_new_block(const emitter *self);
 void emit_enter(const emitter *self, LLVMBasicBlockRef block);
+/* Goes on in `block`, and returns the block that was left. */
+LLVMBasicBlockRef emit_fall_into(const emitter *self, LLVMBasicBlockRef block);
 /* Goes to `away` where the condition holds, and else on in a new block. Returns the block that branches. */
 LLVMBasicBlockRef emit_leave_if(const emitter *self, LLVMValueRef condition, LLVMBasicBlockRef away, likelihood odds);
 LLVMValueRef emit_phi(const emitter *self, LLVMValueRef value, LLVMBasicBlockRef from);
@@ -109,7 +227,7 @@ void emit_feed_phi(const emitter *self, LLVMValueRef phi, LLVMValueRef value);
 /* A loop whose index runs from `start` while it is below `end`, at least once. */
 LLVMValueRef emit_count_from(const emitter *self, LLVMValueRef start);
 void emit_count_to(const emitter *self, LLVMValueRef index, LLVMValueRef end);
-/* All but the YIELD. */
+/* All but the YIELD, whose position it moves on to. */
 void emit_region(emitter *self, const ir_region *region);
 
 /* One kind of node each. */
@@ -129,10 +247,12 @@ void emit_cut_long_block(emitter *self);
 LLVMValueRef emit_is_cancelled(const emitter *self);
 /* Where the condition holds, ends the kernel with a kernel_function's result. */
 void emit_return_if(const emitter *self, LLVMValueRef condition, uint32_t result);
-/* Sets the coordinate of one register's pixels along an axis, from their numbers in the frame. */
-void emit_set_coordinate(emitter *self, unsigned axis, unsigned reg, LLVMValueRef pixel);
-/* Writes one register of the colour, `at` so many pixels from the job's x and y. */
-void emit_write_register(const emitter *self, unsigned reg, const LLVMValueRef at[2]);
+/* The coordinate of pixels along an axis, from their numbers in the frame. */
+LLVMValueRef emit_coordinate(const emitter *self, unsigned axis, LLVMValueRef pixels);
+/* How many bytes of the target there are to a pixel that is `at` so many from another. */
+LLVMValueRef emit_pixel_offset(const emitter *self, const LLVMValueRef at[2]);
+/* Writes the colour of the register in hand. */
+void emit_write_register(emitter *self, LLVMValueRef address);
 bool emit_needs_neighbours(const ir_region *region);
 
 /* threads.c */

@@ -11,24 +11,30 @@ enum {
 };
 
 /* There is one texture more than there are slots, and it is empty. */
-static LLVMValueRef texture_of(const emitter *self, const ir_node *node) {
+static LLVMValueRef texture_of(emitter *self, const ir_node *node) {
     if (ir_varies(node->args.at[0]))
         ir_fail(self->shader, NACRE_ERROR_UNSUPPORTED, "the choice of a texture must not differ between pixels");
+    LLVMBasicBlockRef current = emit_go_before_sweep(self);
     LLVMValueRef slot = emit_intrinsic(
-        self, "llvm.umin", ARGUMENTS(emit_use(self, node->args.at[0], false, 0), emit_int(self, LIMIT_IMAGE_SLOTS)));
-    return emit_index(self, JOB_FIELD(self, pointer, textures), slot, sizeof(texture));
-}
-
-static size_t place_in_area(const emitter *self, unsigned reg, unsigned channel) {
-    return (reg * CHANNELS + channel) * self->vector_size;
+        self, "llvm.umin", ARGUMENTS(emit_use(self, node->args.at[0], false), emit_int(self, LIMIT_IMAGE_SLOTS)));
+    LLVMValueRef address = emit_index(self, JOB_FIELD(self, pointer, textures), slot, sizeof(texture));
+    LLVMPositionBuilderAtEnd(self->builder, current);
+    return address;
 }
 
 static void note_channel(ir_node *node, void *context) {
     const emitter *self = context;
-    if (node->op != IR_CHANNEL)
-        return;
-    emitted *texel = &self->values[node->args.at[0]->id];
-    texel->last_channel = MAX_OF(texel->last_channel, node->immediate);
+    if (node->op == IR_CHANNEL)
+        ir_push(self->shader, &self->values[node->args.at[0]->id].channels, node);
+}
+
+/* The highest that is used. */
+static unsigned last_channel(const emitter *self, const ir_node *read) {
+    const ir_list *channels = &self->values[read->id].channels;
+    unsigned last = 0;
+    for (uint32_t i = 0; i < channels->count; i++)
+        last = MAX_OF(last, channels->at[i]->immediate);
+    return last;
 }
 
 /* Whether runtime/hot_reads.c has a function for the read. */
@@ -44,7 +50,7 @@ static bool may_inline(const emitter *self, const ir_node *node) {
 
 /* The smallest plane of pairs that has the channels of a SAMPLE. */
 static unsigned plane_for(const emitter *self, const ir_node *node) {
-    return MIN_OF(self->values[node->id].last_channel, TEXTURE_PLANES - 1);
+    return MIN_OF(last_channel(self, node), TEXTURE_PLANES - 1);
 }
 
 static texture_needs needs_of(const emitter *self, const ir_node *node) {
@@ -75,6 +81,16 @@ void emit_plan_reads(emitter *self) {
             self->facts.needs[slot] = 0;
 }
 
+/* `colour` has a vector for each channel. */
+static void define_channels(emitter *self, const ir_node *node, LLVMValueRef colour) {
+    const ir_list *channels = &self->values[node->id].channels;
+    for (uint32_t i = 0; i < channels->count; i++) {
+        const ir_node *channel = channels->at[i];
+        emit_define(self, channel, emit_load(self, emit_type(self, IR_FLOAT, ir_varies(node)), colour,
+                                             channel->immediate * self->vector_size));
+    }
+}
+
 static void read_texels_inline(emitter *self, const ir_node *node) {
     static const char *const blends[TEXTURE_PLANES] = {"blend_pairs_1", "blend_pairs_2", "blend_pairs_4"};
     bool has_floats = self->options.forms[node->args.at[0]->immediate] & TEXTURE_FLOATS;
@@ -83,46 +99,44 @@ static void read_texels_inline(emitter *self, const ir_node *node) {
                        : has_floats          ? "fetch_floats"
                                              : "fetch_bytes";
     LLVMValueRef source = texture_of(self, node);
-    registers places = {0};
-    for (unsigned reg = 0; reg < self->register_count; reg++) {
-        places.at[reg] = emit_offset(self, self->call_area, place_in_area(self, reg, 0));
-        emit_runtime_call(self, locate, true,
-                          ARGUMENTS(source, emit_use(self, node->args.at[1], true, reg),
-                                    emit_use(self, node->args.at[2], true, reg), places.at[reg]));
-    }
-    registers *channels = self->values[node->id].channels = IR_NEW(self->shader, registers, CHANNELS);
-    for (unsigned reg = 0; reg < self->register_count; reg++) {
-        emit_runtime_call(self, read, true, ARGUMENTS(source, places.at[reg], self->colour));
-        for (unsigned i = 0; i <= self->values[node->id].last_channel; i++)
-            channels[i].at[reg] = emit_load(self, emit_type(self, IR_FLOAT, true), self->colour, i * self->vector_size);
-    }
+    location places = emit_temporary(self, CHANNELS, self->position);
+    emit_runtime_call(self, locate, true,
+                      ARGUMENTS(source, emit_use(self, node->args.at[1], true), emit_use(self, node->args.at[2], true),
+                                emit_address(self, &places)));
+    emit_end_sweep(self);
+    emit_runtime_call(self, read, true, ARGUMENTS(source, emit_address(self, &places), self->colour));
+    define_channels(self, node, self->colour);
 }
 
 static bool afford_inlining(emitter *self, const ir_node *node) {
     if (!may_inline(self, node) || !self->facts.needs[node->args.at[0]->immediate] ||
         self->inlined_reads >= (self->loop ? MOST_INLINED_READS : MOST_INLINED_READS / 2))
         return false;
-    self->inlined_reads += self->register_count;
+    self->inlined_reads++;
     return true;
 }
 
+/* The four vectors of the register in hand, in an area that has none for the registers that the sweep skips. */
+static LLVMValueRef place_in_area(emitter *self, const ir_node *node, LLVMValueRef area) {
+    return ir_varies(node) ? emit_index(self, area, emit_turn(self), CHANNELS * self->vector_size) : area;
+}
+
 static void read_texels(emitter *self, const ir_node *node) {
-    unsigned count = emit_count(self, ir_varies(node));
+    location room = emit_temporary(self, CHANNELS, self->position);
     LLVMValueRef source = texture_of(self, node);
-    for (unsigned i = 0; i < CHANNELS; i++) {
-        registers coordinate = emit_use_all(self, node->args.at[1 + i], true);
-        for (unsigned reg = 0; reg < count; reg++)
-            emit_store(self, coordinate.at[reg], self->call_area, place_in_area(self, reg, i));
-    }
-    size_t field = node->op == IR_SAMPLE ? offsetof(texture, sample) : offsetof(texture, fetch);
-    field += self->values[node->id].last_channel ? offsetof(texture_reads, whole) : offsetof(texture_reads, red);
-    emit_call(self, LLVMVoidTypeInContext(self->context), emit_load(self, self->pointer, source, field),
-              ARGUMENTS(source, self->call_area, emit_int(self, count)));
-    registers *channels = self->values[node->id].channels = IR_NEW(self->shader, registers, CHANNELS);
+    LLVMBasicBlockRef current = emit_go_before_sweep(self);
+    LLVMValueRef area = emit_offset(self, room.base, room.offset);
+    LLVMValueRef count = ir_varies(node) ? emit_turn_count(self) : emit_int(self, 1);
+    LLVMPositionBuilderAtEnd(self->builder, current);
+    LLVMValueRef place = place_in_area(self, node, area);
     for (unsigned i = 0; i < CHANNELS; i++)
-        for (unsigned reg = 0; reg < count; reg++)
-            channels[i].at[reg] = emit_load(self, emit_type(self, IR_FLOAT, ir_varies(node)), self->call_area,
-                                            place_in_area(self, reg, i));
+        emit_store(self, emit_use(self, node->args.at[1 + i], true), place, i * self->vector_size);
+    emit_end_sweep(self);
+    size_t field = node->op == IR_SAMPLE ? offsetof(texture, sample) : offsetof(texture, fetch);
+    field += last_channel(self, node) ? offsetof(texture_reads, whole) : offsetof(texture_reads, red);
+    emit_call(self, LLVMVoidTypeInContext(self->context), emit_load(self, self->pointer, source, field),
+              ARGUMENTS(source, area, count));
+    define_channels(self, node, place_in_area(self, node, area));
 }
 
 /* The name of a function of runtime/thread_sampler.c. Returns whether it is short enough to inline. */
@@ -146,23 +160,20 @@ static void read_texel_in_thread(emitter *self, const ir_node *node) {
     bool inlined = name_thread_sampler(self, node, name, sizeof name) && emit_afford_inlining(self, node);
     LLVMValueRef arguments[1 + CHANNELS] = {texture_of(self, node)};
     for (unsigned i = 1; i <= CHANNELS; i++)
-        arguments[i] = LLVMBuildBitCast(self->builder, emit_use(self, node->args.at[i], true, 0),
+        arguments[i] = LLVMBuildBitCast(self->builder, emit_use(self, node->args.at[i], true),
                                         emit_type(self, IR_FLOAT, true), "");
     LLVMValueRef texel = emit_runtime_call(self, name, inlined, arguments, COUNT_OF(arguments));
-    registers *channels = self->values[node->id].channels = IR_NEW(self->shader, registers, CHANNELS);
-    for (unsigned i = 0; i < CHANNELS; i++) {
-        LLVMValueRef channel = LLVMBuildExtractElement(self->builder, texel, emit_int(self, i), "");
-        channels[i].at[0] = ir_varies(node) ? emit_splat(self, channel) : channel;
+    const ir_list *channels = &self->values[node->id].channels;
+    for (uint32_t i = 0; i < channels->count; i++) {
+        LLVMValueRef value = LLVMBuildExtractElement(self->builder, texel, emit_int(self, channels->at[i]->immediate), "");
+        emit_define(self, channels->at[i], ir_varies(node) ? emit_splat(self, value) : value);
     }
 }
 
 void emit_image_access(emitter *self, const ir_node *node) {
-    registers *result = &self->values[node->id].value;
-    if (node->op == IR_CHANNEL)
-        *result = self->values[node->args.at[0]->id].channels[node->immediate];
-    else if (node->op == IR_IMAGE_SIZE)
-        result->at[0] = emit_load(self, self->i32, texture_of(self, node),
-                                  offsetof(texture, size) + node->immediate * sizeof(int32_t));
+    if (node->op == IR_IMAGE_SIZE)
+        self->values[node->id].value = emit_load(self, self->i32, texture_of(self, node),
+                                                       offsetof(texture, size) + node->immediate * sizeof(int32_t));
     else if (self->has_threads)
         read_texel_in_thread(self, node);
     else

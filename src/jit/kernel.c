@@ -16,11 +16,7 @@ static void shape_block(emitter *self) {
     for (unsigned count = 1; count < self->register_count; count *= 2)
         *(self->facts.block_height < self->facts.block_width ? &self->facts.block_height : &self->facts.block_width) *=
             2;
-}
-
-static int register_origin(const emitter *self, unsigned reg, unsigned axis) {
-    int across = self->facts.block_width / register_side(self, 0);
-    return (axis ? (int)reg / across : (int)reg % across) * register_side(self, axis);
+    self->registers_across = (unsigned)(self->facts.block_width / register_side(self, 0));
 }
 
 static bool is_derivative(const ir_node *node) {
@@ -32,27 +28,33 @@ bool emit_needs_neighbours(const ir_region *region) {
 }
 
 /* Lanes beyond the frame repeat its last pixel, or with derivatives its last quad, so they run nothing new. */
-void emit_set_coordinate(emitter *self, unsigned axis, unsigned reg, LLVMValueRef pixel) {
+LLVMValueRef emit_coordinate(const emitter *self, unsigned axis, LLVMValueRef pixels) {
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef size = emit_load(self, self->i32, self->job, offsetof(kernel_job, size) + axis * sizeof(int32_t));
     LLVMValueRef last = LLVMBuildSub(builder, size, emit_int(self, 1), "");
     last = LLVMBuildOr(builder, last, emit_int(self, emit_needs_neighbours(&self->shader->root)), "");
-    pixel = emit_intrinsic(self, "llvm.smin", ARGUMENTS(pixel, emit_splat(self, last)));
+    pixels = emit_intrinsic(self, "llvm.smin", ARGUMENTS(pixels, emit_splat(self, last)));
     LLVMValueRef centre = emit_load(self, self->f32, self->job, offsetof(kernel_job, centre) + axis * sizeof(float));
-    self->coordinates[axis].at[reg] = LLVMBuildFAdd(
-        builder, LLVMBuildSIToFP(builder, pixel, emit_type(self, IR_FLOAT, true), ""), emit_splat(self, centre), "");
+    return LLVMBuildFAdd(builder, LLVMBuildSIToFP(builder, pixels, emit_type(self, IR_FLOAT, true), ""),
+                         emit_splat(self, centre), "");
 }
 
+/* Keeps a vector for each column of registers, or for each row. */
 static void find_coordinates(emitter *self, unsigned axis) {
-    LLVMValueRef *lanes = IR_NEW(self->shader, LLVMValueRef, self->lanes);
+    location home = {.base = self->scratch, .rate = IR_ON_COLUMN << axis};
+    unsigned count = emit_distinct_registers(self, home.rate);
+    home.offset = emit_reserve_scratch(self, count * self->vector_size);
+    self->values[self->coordinates[axis]->id].home = home;
+    LLVMValueRef *lanes = IR_NEW(self->shader, LLVMValueRef, self->lanes), *all = IR_NEW(self->shader, LLVMValueRef, count);
     int width = register_side(self, 0);
-    for (unsigned reg = 0; reg < self->register_count; reg++) {
+    for (int i = 0; i < (int)count; i++) {
         for (int lane = 0; lane < (int)self->lanes; lane++)
-            lanes[lane] = emit_int(self, register_origin(self, reg, axis) + (axis ? lane / width : lane % width));
+            lanes[lane] = emit_int(self, i * register_side(self, axis) + (axis ? lane / width : lane % width));
         LLVMValueRef corner = emit_splat(self, self->block[axis]);
-        emit_set_coordinate(self, axis, reg,
-                            LLVMBuildAdd(self->builder, corner, LLVMConstVector(lanes, self->lanes), ""));
+        all[i] = emit_coordinate(self, axis, LLVMBuildAdd(self->builder, corner, LLVMConstVector(lanes, self->lanes), ""));
     }
+    for (unsigned i = 0; i < count; i++)
+        emit_store(self, all[i], self->scratch, home.offset + i * self->vector_size);
 }
 
 static LLVMValueRef place_along(const emitter *self, LLVMValueRef place, unsigned axis) {
@@ -60,26 +62,43 @@ static LLVMValueRef place_along(const emitter *self, LLVMValueRef place, unsigne
     return LLVMBuildSExt(self->builder, offset, self->i32, "");
 }
 
-void emit_write_register(const emitter *self, unsigned reg, const LLVMValueRef at[2]) {
+LLVMValueRef emit_pixel_offset(const emitter *self, const LLVMValueRef at[2]) {
+    LLVMValueRef steps[] = {LLVMConstInt(self->i64, nacre_format_size(self->options.format), false),
+                            JOB_FIELD(self, i64, stride)};
+    for (unsigned axis = 0; axis < 2; axis++)
+        steps[axis] = LLVMBuildMul(self->builder, LLVMBuildSExt(self->builder, at[axis], self->i64, ""), steps[axis], "");
+    return LLVMBuildAdd(self->builder, steps[0], steps[1], "");
+}
+
+void emit_write_register(emitter *self, LLVMValueRef address) {
     static const char *const stores[] = {"store_rgba8", "store_rgba16", "store_rgba32f"};
-    LLVMValueRef stride = JOB_FIELD(self, i64, stride);
-    LLVMValueRef row = LLVMBuildMul(self->builder, LLVMBuildSExt(self->builder, at[1], self->i64, ""), stride, "");
-    LLVMValueRef row_start = emit_index(self, JOB_FIELD(self, pointer, pixels), row, 1);
-    LLVMValueRef arguments[6] = {emit_index(self, row_start, at[0], nacre_format_size(self->options.format)), stride};
+    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
+    LLVMValueRef arguments[6] = {address, JOB_FIELD(self, i64, stride)};
+    LLVMPositionBuilderAtEnd(self->builder, in_sweep);
     for (unsigned channel = 0; channel < 4; channel++)
-        arguments[2 + channel] = emit_use(self, self->shader->root.last->args.at[channel], true, reg);
+        arguments[2 + channel] = emit_use(self, self->shader->root.last->args.at[channel], true);
     emit_runtime_call(self, stores[self->options.format], true, arguments, COUNT_OF(arguments));
 }
 
-static void write_colour(const emitter *self, LLVMValueRef place) {
-    LLVMValueRef corner[] = {place_along(self, place, 0), place_along(self, place, 1)};
-    for (unsigned reg = 0; reg < self->register_count; reg++) {
-        LLVMValueRef at[2];
-        for (unsigned axis = 0; axis < 2; axis++)
-            at[axis] =
-                LLVMBuildNSWAdd(self->builder, corner[axis], emit_int(self, register_origin(self, reg, axis)), "");
-        emit_write_register(self, reg, at);
+static void find_pixel_offsets(emitter *self) {
+    self->pixel_offsets = emit_temporary(self, 1, UINT32_MAX);
+    for (int reg = 0, across = (int)self->registers_across; reg < (int)self->register_count; reg++) {
+        LLVMValueRef at[] = {emit_int(self, reg % across * register_side(self, 0)),
+                             emit_int(self, reg / across * register_side(self, 1))};
+        emit_store(self, emit_pixel_offset(self, at), self->scratch,
+                   self->pixel_offsets.offset + (size_t)reg * self->vector_size);
     }
+}
+
+static void write_colour(emitter *self, LLVMValueRef place) {
+    emit_begin_sweep(self);
+    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
+    LLVMValueRef at[] = {place_along(self, place, 0), place_along(self, place, 1)};
+    LLVMValueRef corner = emit_index(self, JOB_FIELD(self, pointer, pixels), emit_pixel_offset(self, at), 1);
+    LLVMPositionBuilderAtEnd(self->builder, in_sweep);
+    LLVMValueRef offset = emit_load(self, self->i64, emit_address(self, &self->pixel_offsets), 0);
+    emit_write_register(self, emit_index(self, corner, offset, 1));
+    emit_end_sweep(self);
 }
 
 void emit_return_if(const emitter *self, LLVMValueRef condition, uint32_t result) {
@@ -103,6 +122,8 @@ LLVMValueRef emit_is_cancelled(const emitter *self) {
 static void emit_blocks(emitter *self) {
     LLVMBuilderRef builder = self->builder;
     shape_block(self);
+    emit_list_all_registers(self);
+    find_pixel_offsets(self);
     LLVMValueRef place = emit_count_from(self, JOB_FIELD(self, pointer, blocks));
     for (unsigned axis = 0; axis < 2; axis++) {
         LLVMValueRef origin = emit_load(self, self->i32, self->job, offsetof(kernel_job, x) + axis * sizeof(int32_t));
@@ -148,9 +169,7 @@ static void start_function(emitter *self) {
         self->facts.lines = lines_start(self->shader, self->function, self->builder);
     emit_enter(self, emit_new_block(self));
     LLVMTypeRef vector = emit_type(self, IR_INT, true);
-    self->call_area = LLVMBuildAlloca(self->builder, LLVMArrayType2(vector, (uint64_t)4 * self->register_count), "");
     self->colour = LLVMBuildAlloca(self->builder, LLVMArrayType2(vector, 4), "");
-    self->steps = LLVMBuildAlloca(self->builder, LLVMArrayType2(vector, self->register_count), "");
     if (!self->has_threads)
         force_stack_frame(self);
     self->job = LLVMGetParam(self->function, 0);
@@ -161,6 +180,7 @@ static void start_function(emitter *self) {
 
 kernel_facts emit_kernel(ir_shader *shader, const emit_options *options, LLVMModuleRef module, LLVMModuleRef runtime) {
     LLVMContextRef context = LLVMGetModuleContext(module);
+    const ir_node *x = ir_leaf(shader, IR_COORD, IR_FLOAT, 0), *y = ir_leaf(shader, IR_COORD, IR_FLOAT, 1);
     emitter self = {
         .shader = shader,
         .options = *options,
@@ -176,12 +196,15 @@ kernel_facts emit_kernel(ir_shader *shader, const emit_options *options, LLVMMod
         .pointer = LLVMPointerTypeInContext(context, 0),
         .lanes = options->target->lanes,
         .register_count = options->register_count,
+        .coordinates = {x, y},
         .vector_size = options->target->lanes * sizeof(float),
         .has_mask_registers = options->target->lanes == 16 || isa_has_threads(options->target),
         .has_threads = isa_has_threads(options->target),
         .values = IR_NEW(shader, emitted, shader->node_count),
     };
+    emit_find_lifetimes(&self);
     emit_plan_reads(&self);
+    emit_choose_cuts(&self);
     start_function(&self);
     emit_prepare_large(&self);
     (self.has_threads ? emit_thread : emit_blocks)(&self);

@@ -37,8 +37,7 @@ static void place_in_memory(emitter *self, ir_node *const *constants, uint32_t c
     LLVMValueRef data = emit_constant_data(self, words, count);
     LLVMSetGlobalConstant(data, false);
     for (uint32_t i = 0; i < count; i++)
-        self->values[constants[i]->id] =
-            (emitted){.value = {{emit_offset(self, data, i * sizeof *words)}}, .in_memory = true};
+        self->values[constants[i]->id].home = (location){.base = data, .offset = i * sizeof *words};
 }
 
 void emit_prepare_large(emitter *self) {
@@ -55,7 +54,8 @@ void emit_cut_long_block(emitter *self) {
     if (current != self->measured_block)
         self->run_length = 0;
     self->measured_block = current;
-    if (!self->facts.is_large || (self->run_length += self->register_count) < BLOCK_INSTRUCTIONS)
+    if (!self->facts.is_large || ++self->run_length < BLOCK_INSTRUCTIONS)
         return;
+    emit_end_sweep(self);
     emit_return_if(self, emit_is_cancelled(self), 0);
 }

@@ -1,7 +1,7 @@
 #include "jit/machine.h"
 
 #include "base/embedded.h"
-#include "jit/schedule.h"
+#include "jit/wide_constants.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -19,6 +19,10 @@ extern const embedded_file runtime_bitcode[];
 /* The IR is already optimised, and the runtime was at build time. InstCombine is left out on purpose: it is slow, and
  * it narrows masks to vectors of i1, which only AVX-512 has registers for. */
 static const char passes[] = "always-inline,globaldce,function(sroa,early-cse,adce)";
+/* Only the loops that ask for it are unrolled. */
+static const char unrolling_passes[] =
+    "always-inline,globaldce,function(sroa,loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;"
+    "full-unroll-max=0>,early-cse,adce)";
 /* For threads, vectors of one lane first become scalars. */
 static const char thread_passes[] = "always-inline,globaldce,function(sroa,scalarizer,early-cse,adce)";
 
@@ -66,10 +70,11 @@ static LLVMCodeGenOptLevel choose_effort(LLVMModuleRef module) {
     return size > MOST_INSTRUCTIONS ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess;
 }
 
-/* For the kernels of large.c. Sinking would gather their code into one block again, and hoisting makes thousands of
- * values live across every call, which the register allocator then takes quadratic time over. */
+/* The emitter has put each instruction in its place, and a sweep is short enough for the processor to reorder. So these
+ * passes would gain nothing. They take time, and hoisting makes values live across the whole kernel. */
 static void leave_out_code_motion(void) {
-    static const char *const options[] = {"nacre-jit", "-disable-machine-sink", "-disable-machine-licm"};
+    static const char *const options[] = {"nacre-jit", "-disable-machine-sink", "-disable-machine-licm", "-disable-lsr",
+                                          "-enable-misched=false"};
     LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
 }
 
@@ -131,20 +136,21 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
     char *problem = NULL;
     if (verify && LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
         fail_in_llvm(shader, problem);
-    if (facts->is_large)
-        leave_out_code_motion();
     bool has_threads = isa_has_threads(options->target);
+    if (facts->is_large || !has_threads)
+        leave_out_code_motion();
     /* PTX has no registers to allocate, and without optimisation LLVM would not work out its address spaces. */
     LLVMTargetMachineRef machine =
         create_machine(shader, options->target, has_threads ? LLVMCodeGenLevelLess : choose_effort(module));
-    link_and_optimise(shader, module, runtime, machine, has_threads ? thread_passes : passes);
+    link_and_optimise(shader, module, runtime, machine,
+                      has_threads      ? thread_passes
+                      : facts->unrolls ? unrolling_passes
+                                       : passes);
     if (has_threads)
         return ptx_write(shader, machine, module, listing);
     if (facts->lines)
         lines_mark_calls(facts->lines);
     LLVMValueRef kernel = LLVMGetNamedFunction(module, KERNEL_NAME);
-    if (!facts->is_large)
-        schedule_instructions(shader, kernel);
     if (!facts->is_large && isa_is_x86(options->target) && options->target->lanes < 16)
         widen_constants(kernel);
     LLVMAddTargetDependentFunctionAttr(kernel, "warn-stack-size", "0");

@@ -35,7 +35,7 @@ static size_t find_name(ir_shader *shader, name_list names, const char *noun, co
 }
 
 static void read_tuning_word(ir_shader *shader, compilation *self, const char *word) {
-    static const char *const register_counts[] = {"1", "2", "4", "8"};
+    static const char *const register_counts[] = {"1", "2", "4", "8", "16"};
     const char *value = NULL;
     if ((value = after(word, "no-")))
         self->optimiser.skip[find_name(shader, NAMES_OF(opt_pass_names, OPT_PASS_COUNT), "pass", value)] = true;
@@ -117,6 +117,7 @@ static void read_request(ir_shader *shader, compilation *self) {
     shader->fold_function = shader->fused ? runtime_fold : NULL;
     read_fixed_uniforms(shader, self, fixed);
     read_motion(shader, self, moving, moving_slots);
+    self->emitter.register_count = KERNEL_MOST_REGISTERS;
     read_tuning(shader, self, tuning);
     if (isa_has_threads(self->emitter.target)) {
         self->optimiser.for_threads = true;
@@ -172,10 +173,6 @@ static void compile(ir_shader *shader, void *context) {
     read_request(shader, self);
     ir_from_spirv(shader, &self->stages);
     optimise(shader, self);
-    if (!self->emitter.register_count)
-        self->emitter.register_count = choose_register_count(shader, self->emitter.target);
-    self->emitter.register_count =
-        MIN_OF(self->emitter.register_count, KERNEL_MOST_LANES / self->emitter.target->lanes);
     kernel_facts facts;
     machine_code code =
         machine_compile(shader, &self->emitter, self->optimiser.validate, self->assembly_listing, &facts);

@@ -63,13 +63,13 @@ static LLVMValueRef across_quad(const emitter *self, LLVMValueRef vector, unsign
     return LLVMBuildShuffleVector(self->builder, vector, vector, LLVMConstVector(lanes, self->lanes), "");
 }
 
-static LLVMValueRef build_derivative(const emitter *self, const ir_node *node, LLVMValueRef x, unsigned reg) {
+static LLVMValueRef build_derivative(emitter *self, const ir_node *node, LLVMValueRef x) {
     if (!ir_varies(node))
         return LLVMBuildFSub(self->builder, x, x, "");
     unsigned axis = node->immediate & 1;
     LLVMValueRef difference =
         LLVMBuildFSub(self->builder, across_quad(self, x, axis, true), across_quad(self, x, axis, false), "");
-    LLVMValueRef running = self->running.at[reg];
+    LLVMValueRef running = emit_running(self);
     if (running)
         running = LLVMBuildAnd(self->builder, across_quad(self, running, axis, true),
                                across_quad(self, running, axis, false), "");
@@ -91,17 +91,17 @@ bool emit_afford_inlining(emitter *self, const ir_node *node) {
 }
 
 /* Uniform values go through the same vector code, so that there is one implementation. */
-static LLVMValueRef build_runtime_call(emitter *self, const ir_node *node, unsigned reg) {
+static LLVMValueRef build_runtime_call(emitter *self, const ir_node *node) {
     LLVMValueRef operands[2];
     for (uint32_t i = 0; i < node->args.count; i++)
-        operands[i] = emit_use(self, node->args.at[i], true, reg);
+        operands[i] = emit_use(self, node->args.at[i], true);
     char name[32];
     (void)snprintf(name, sizeof name, "op_%s", ir_ops[node->op].name);
     LLVMValueRef result = emit_runtime_call(self, name, emit_afford_inlining(self, node), operands, node->args.count);
     return ir_varies(node) ? result : LLVMBuildExtractElement(self->builder, result, emit_int(self, 0), "");
 }
 
-static LLVMValueRef build(const emitter *self, const ir_node *node, LLVMValueRef *x, unsigned reg) {
+static LLVMValueRef build(emitter *self, const ir_node *node, LLVMValueRef *x) {
     LLVMBuilderRef builder = self->builder;
     LLVMTypeRef type = emit_type(self, node->type, ir_varies(node));
     switch (node->op) {
@@ -125,7 +125,7 @@ static LLVMValueRef build(const emitter *self, const ir_node *node, LLVMValueRef
         return LLVMBuildSelect(builder, is_nan(self, x[0]), constant_like(self, node, IR_NAN_BITS),
                                LLVMBuildBitCast(builder, x[0], type, ""), "");
     case IR_LEADING_ZEROS: return emit_intrinsic(self, "llvm.ctlz", ARGUMENTS(x[0], LLVMConstNull(self->i1)));
-    case IR_DERIVATIVE: return build_derivative(self, node, x[0], reg);
+    case IR_DERIVATIVE: return build_derivative(self, node, x[0]);
     case IR_SHL:
     case IR_USHR:
     case IR_SSHR: x[1] = LLVMBuildAnd(builder, x[1], constant_like(self, node, 31), ""); break;
@@ -151,19 +151,14 @@ static bool is_identity(const ir_node *node) {
 }
 
 void emit_operation(emitter *self, const ir_node *node) {
-    bool varying = ir_varies(node);
-    registers *result = &self->values[node->id].value;
     if (ir_has(node, IR_RUNTIME) && !divides_by_constant(node)) {
-        for (unsigned reg = 0; reg < emit_count(self, varying); reg++)
-            result->at[reg] = build_runtime_call(self, node, reg);
+        emit_define(self, node, build_runtime_call(self, node));
         return;
     }
-    registers operands[3] = {0};
+    LLVMValueRef operands[3] = {0};
     for (uint32_t i = 0; i < node->args.count; i++)
-        operands[i] = emit_use_all(self, node->args.at[i], varying);
-    for (unsigned reg = 0; is_identity(node) && reg < emit_count(self, varying); reg++)
-        operands[1].at[reg] = emit_intrinsic(self, "llvm.arithmetic.fence", &operands[1].at[reg], 1);
-    for (unsigned reg = 0; reg < emit_count(self, varying); reg++)
-        result->at[reg] =
-            build(self, node, (LLVMValueRef[]){operands[0].at[reg], operands[1].at[reg], operands[2].at[reg]}, reg);
+        operands[i] = emit_use(self, node->args.at[i], ir_varies(node));
+    if (is_identity(node))
+        operands[1] = emit_intrinsic(self, "llvm.arithmetic.fence", &operands[1], 1);
+    emit_define(self, node, build(self, node, operands));
 }

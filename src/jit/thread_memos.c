@@ -40,8 +40,8 @@ static LLVMValueRef is_stage(const emitter *self, thread_stage stage) {
     return LLVMBuildICmp(self->builder, LLVMIntEQ, THREAD_FIELD(self, stage, 0), emit_int(self, stage), "");
 }
 
-static LLVMValueRef yielded(const emitter *self, const ir_construct *memo, uint32_t index) {
-    return emit_use(self, memo->body[0].last->args.at[index], false, 0);
+static LLVMValueRef yielded(emitter *self, const ir_construct *memo, uint32_t index) {
+    return emit_use(self, memo->body[0].last->args.at[index], false);
 }
 
 /* ---- The preamble ---- */
@@ -54,8 +54,8 @@ static void emit_preamble(emitter *self, const ir_node *node) {
     const ir_construct *memo = node->construct;
     size_t start = emit_reserve_scratch(self, MAX_OF(memo->results.count, 1) * sizeof(uint32_t));
     for (uint32_t i = 0; i < memo->results.count; i++)
-        self->values[memo->results.at[i]->id] =
-            (emitted){.value = {{emit_offset(self, self->scratch, start + i * sizeof(uint32_t))}}, .in_memory = true};
+        self->values[memo->results.at[i]->id].home =
+            (location){.base = self->scratch, .offset = start + i * sizeof(uint32_t)};
     LLVMBasicBlockRef shading = emit_new_block(self);
     emit_leave_if(self, LLVMBuildNot(self->builder, is_stage(self, STAGE_PREAMBLE), ""), shading, LIKELY);
     self->facts.stages |= STAGE_PREAMBLE;
@@ -64,7 +64,7 @@ static void emit_preamble(emitter *self, const ir_node *node) {
     self->in_preamble = false;
     for (uint32_t i = 0; i < memo->results.count; i++)
         if (memo->results.at[i]->type != IR_MEMORY)
-            emit_store(self, yielded(self, memo, i), self->values[memo->results.at[i]->id].value.at[0], 0);
+            emit_write(self, &self->values[memo->results.at[i]->id].home, yielded(self, memo, i));
     emit_thread_return(self, 0);
     emit_enter(self, shading);
 }
@@ -153,7 +153,7 @@ static void emit_table_memo(emitter *self, const ir_node *node) {
     LLVMBuildBr(builder, done);
     emit_enter(self, done);
     for (uint32_t i = 0; i < memo->results.count; i++) {
-        LLVMValueRef phi = self->values[memo->results.at[i]->id].value.at[0] = emit_phi(self, kept[i], look_up);
+        LLVMValueRef phi = self->values[memo->results.at[i]->id].value = emit_phi(self, kept[i], look_up);
         LLVMAddIncoming(phi, &values[i], &worked, 1);
     }
 }
@@ -162,11 +162,12 @@ static void emit_without_reuse(emitter *self, const ir_construct *memo) {
     emit_region(self, &memo->body[0]);
     for (uint32_t i = 0; i < memo->results.count; i++)
         if (memo->results.at[i]->type != IR_MEMORY)
-            self->values[memo->results.at[i]->id].value.at[0] = yielded(self, memo, i);
+            self->values[memo->results.at[i]->id].value = yielded(self, memo, i);
 }
 
 /* With `for_threads`, the optimiser makes no memo that depends on the pixel. */
 void emit_thread_memo(emitter *self, const ir_node *node) {
+    emit_end_sweep(self);
     if (is_preamble(self, node))
         emit_preamble(self, node);
     else if (self->facts.stages & STAGE_TABLES && cost_saved(node) && self->facts.scratch_size < ALL_TABLE_BYTES)

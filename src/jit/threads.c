@@ -46,7 +46,7 @@ void emit_thread_return(const emitter *self, uint32_t result) {
 }
 
 bool emit_thread_branches_alone(const emitter *self, const ir_node *node) {
-    bool is_alone = self->has_threads && !self->running.at[0];
+    bool is_alone = self->has_threads && !self->running;
     for (unsigned i = 0; is_alone && i < ir_body_count(node); i++)
         is_alone = !emit_needs_neighbours(&node->construct->body[i]);
     return is_alone;
@@ -70,11 +70,7 @@ LLVMValueRef emit_thread_memory(emitter *self, size_t bytes) {
         ir_fail(self->shader, NACRE_ERROR_LIMIT,
                 "the shader's arrays need more than %d KB for each pixel, which is the limit on CUDA",
                 LIMIT_CUDA_THREAD_BYTES >> 10);
-    LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
-    LLVMPositionBuilderBefore(self->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(self->function)));
-    LLVMValueRef memory = LLVMBuildAlloca(self->builder, LLVMArrayType2(self->i32, bytes / sizeof(uint32_t)), "");
-    LLVMPositionBuilderAtEnd(self->builder, current);
-    return memory;
+    return emit_stack_memory(self, bytes);
 }
 
 LLVMValueRef emit_thread_uniform(const emitter *self, LLVMTypeRef type, uint32_t index) {
@@ -137,12 +133,12 @@ void emit_thread(emitter *self) {
     for (unsigned axis = 0; axis < 2; axis++) {
         at[axis] = place_in_grid(self, part_along(self, thread, LAST_LANE + 1, 1), axis);
         self->block[axis] = LLVMBuildAdd(self->builder, THREAD_FIELD(self, common.x, axis), at[axis], "");
-        emit_set_coordinate(self, axis, 0, emit_splat(self, self->block[axis]));
+        emit_define(self, self->coordinates[axis], emit_coordinate(self, axis, emit_splat(self, self->block[axis])));
     }
     emit_return_if(self, emit_is_cancelled(self), 0);
     emit_choose_tables(self);
     emit_region(self, &self->shader->root);
     emit_return_if(self, LLVMBuildOr(self->builder, is_outside(self, 0), is_outside(self, 1), ""), 0);
-    emit_write_register(self, 0, at);
+    emit_write_register(self, emit_index(self, JOB_FIELD(self, pointer, pixels), emit_pixel_offset(self, at), 1));
     emit_thread_return(self, 0);
 }

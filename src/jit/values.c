@@ -21,10 +21,6 @@ LLVMValueRef emit_int(const emitter *self, int64_t value) {
     return LLVMConstInt(self->i32, (uint32_t)value, false);
 }
 
-unsigned emit_count(const emitter *self, bool varying) {
-    return varying ? self->register_count : 1;
-}
-
 LLVMValueRef emit_splat(const emitter *self, LLVMValueRef scalar) {
     if (LLVMTypeOf(scalar) == self->i1 && !self->has_mask_registers)
         scalar = LLVMBuildSExt(self->builder, scalar, self->i32, "");
@@ -58,13 +54,12 @@ static LLVMValueRef is_negative(const emitter *self, LLVMValueRef value) {
     return LLVMBuildICmp(self->builder, LLVMIntSLT, value, LLVMConstNull(LLVMTypeOf(value)), "");
 }
 
-static LLVMValueRef use_leaf(const emitter *self, const ir_node *node, unsigned reg) {
+static LLVMValueRef use_leaf(const emitter *self, const ir_node *node) {
     LLVMTypeRef type = emit_type(self, node->type, false);
     switch (node->op) {
     case IR_UNIFORM:
         return self->has_threads ? emit_thread_uniform(self, type, node->immediate)
                                  : emit_load(self, type, self->uniforms, node->immediate * sizeof(uint32_t));
-    case IR_COORD: return self->coordinates[node->immediate].at[reg];
     case IR_FRAME_SIZE:
         return emit_load(self, type, self->job, offsetof(kernel_job, size) + node->immediate * sizeof(int32_t));
     default:
@@ -73,29 +68,44 @@ static LLVMValueRef use_leaf(const emitter *self, const ir_node *node, unsigned 
     }
 }
 
-static LLVMValueRef use_memory(const emitter *self, const ir_node *node, LLVMValueRef address, bool as_vector) {
-    bool varying = ir_varies(node);
-    LLVMValueRef value =
-        emit_load(self, emit_type(self, node->type == IR_BOOL ? IR_INT : node->type, varying), address, 0);
-    bool wants_flag = node->type == IR_BOOL && (!as_vector || self->has_mask_registers);
-    return wants_flag ? is_negative(self, value) : value;
+LLVMValueRef emit_read(emitter *self, const location *place, ir_type type, bool varying) {
+    LLVMValueRef address = varying ? emit_address(self, place) : emit_offset(self, place->base, place->offset);
+    bool is_word = type == IR_BOOL && !place->is_typed;
+    LLVMValueRef value = emit_load(self, emit_type(self, is_word ? IR_INT : type, varying), address, 0);
+    return is_word && (!varying || self->has_mask_registers) ? is_negative(self, value) : value;
 }
 
-LLVMValueRef emit_use(const emitter *self, const ir_node *node, bool as_vector, unsigned reg) {
-    const emitted *own = &self->values[node->id];
-    LLVMValueRef value = own->value.at[ir_varies(node) ? reg : 0];
-    if (own->in_memory)
-        value = use_memory(self, node, value, as_vector);
-    else if (ir_has(node, IR_LEAF))
-        value = use_leaf(self, node, reg);
-    return as_vector && !is_vector(value) ? emit_splat(self, value) : value;
+void emit_write(emitter *self, const location *place, LLVMValueRef value) {
+    LLVMValueRef address = is_vector(value) ? emit_address(self, place) : NULL;
+    LLVMBasicBlockRef current = address ? NULL : emit_go_before_sweep(self);
+    address = address ? address : emit_offset(self, place->base, place->offset);
+    if (place->is_typed)
+        LLVMBuildStore(self->builder, value, address);
+    else
+        emit_store(self, value, address, 0);
+    if (current)
+        LLVMPositionBuilderAtEnd(self->builder, current);
 }
 
-registers emit_use_all(const emitter *self, const ir_node *node, bool as_vector) {
-    registers all = {0};
-    for (unsigned reg = 0; reg < emit_count(self, as_vector); reg++)
-        all.at[reg] = reg && !ir_varies(node) ? all.at[0] : emit_use(self, node, as_vector, reg);
-    return all;
+LLVMValueRef emit_use_vector(emitter *self, emitted *value, ir_type type) {
+    emit_begin_sweep(self);
+    if (value->home.base && value->sweep != self->sweep.serial)
+        value->value = emit_read(self, &value->home, type, true);
+    value->sweep = self->sweep.serial;
+    return value->value;
+}
+
+LLVMValueRef emit_use(emitter *self, const ir_node *node, bool as_vector) {
+    emitted *own = &self->values[node->id];
+    if (ir_varies(node))
+        return emit_use_vector(self, own, node->type);
+    LLVMBasicBlockRef current = emit_go_before_sweep(self);
+    LLVMValueRef value = own->home.base          ? emit_read(self, &own->home, node->type, false)
+                         : ir_has(node, IR_LEAF) ? use_leaf(self, node)
+                                                 : own->value;
+    value = as_vector ? emit_splat(self, value) : value;
+    LLVMPositionBuilderAtEnd(self->builder, current);
+    return value;
 }
 
 size_t emit_reserve_scratch(emitter *self, size_t bytes) {
@@ -107,17 +117,15 @@ size_t emit_reserve_scratch(emitter *self, size_t bytes) {
     return offset;
 }
 
-LLVMValueRef emit_reserve_private(emitter *self, size_t bytes) {
-    if (self->has_threads)
-        return emit_thread_memory(self, bytes);
-    return emit_offset(self, self->scratch, emit_reserve_scratch(self, bytes));
-}
-
-void emit_place_in_scratch(emitter *self, const ir_node *node) {
-    LLVMValueRef place = emit_reserve_private(self, self->register_count * self->vector_size);
-    self->values[node->id].in_memory = true;
-    for (unsigned reg = 0; reg < self->register_count; reg++)
-        self->values[node->id].value.at[reg] = emit_offset(self, place, reg * self->vector_size);
+LLVMValueRef emit_stack_memory(const emitter *self, size_t bytes) {
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder), entry = LLVMGetEntryBasicBlock(self->function);
+    LLVMMetadataRef line = LLVMGetCurrentDebugLocation2(self->builder);
+    LLVMPositionBuilder(self->builder, entry, LLVMGetFirstInstruction(entry));
+    LLVMValueRef memory = LLVMBuildAlloca(self->builder, LLVMArrayType2(self->i32, bytes / sizeof(uint32_t)), "");
+    LLVMSetAlignment(memory, (unsigned)MIN_OF(bytes, self->vector_size));
+    LLVMPositionBuilderAtEnd(self->builder, current);
+    LLVMSetCurrentDebugLocation2(self->builder, line);
+    return memory;
 }
 
 LLVMValueRef emit_constant_data(const emitter *self, const uint32_t *words, size_t count) {
@@ -173,24 +181,6 @@ LLVMValueRef emit_select(const emitter *self, LLVMValueRef condition, LLVMValueR
     return condition ? LLVMBuildSelect(self->builder, flags_of(self, condition), then, otherwise, "") : then;
 }
 
-registers emit_running_where(const emitter *self, const registers *condition, bool wanted) {
-    registers masks = {0};
-    for (unsigned reg = 0; reg < self->register_count; reg++) {
-        LLVMValueRef mask = wanted ? condition->at[reg] : LLVMBuildNot(self->builder, condition->at[reg], "");
-        LLVMValueRef running = self->running.at[reg];
-        masks.at[reg] = running ? LLVMBuildAnd(self->builder, running, mask, "") : mask;
-    }
-    return masks;
-}
-
 LLVMValueRef emit_lane_bits(const emitter *self, LLVMValueRef mask) {
     return LLVMBuildBitCast(self->builder, flags_of(self, mask), LLVMIntTypeInContext(self->context, self->lanes), "");
-}
-
-LLVMValueRef emit_any(const emitter *self, const registers *masks) {
-    LLVMValueRef all = masks->at[0];
-    for (unsigned reg = 1; reg < self->register_count; reg++)
-        all = LLVMBuildOr(self->builder, all, masks->at[reg], "");
-    LLVMValueRef any = LLVMBuildIsNotNull(self->builder, emit_lane_bits(self, all), "");
-    return self->has_threads && self->running.at[0] ? emit_warp_any(self, any) : any;
 }

@@ -1,8 +1,10 @@
 /* LLVM keeps a constant vector as one float, and has to broadcast it into a register before each use. A whole vector in
  * memory can be an instruction's own operand instead, which takes neither a register nor another instruction. */
-#include "jit/schedule.h"
+#include "jit/wide_constants.h"
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool is_repeated_float(LLVMValueRef value) {

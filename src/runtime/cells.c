@@ -29,9 +29,21 @@ typedef struct call {
     cell_entry *entry;
     uints *records;
     const cell_site *site;
-    uint64_t lanes;
+    const cell_lanes *lanes;
+    uint32_t busy; /* a bit for each register with a running lane */
     int keys, quads;
 } call;
+
+INLINE uint32_t busy_registers(const cell_lanes *lanes) {
+    typedef uint16_t words VECTOR_OF(KERNEL_MOST_REGISTERS);
+    typedef bool flags VECTOR_OF(KERNEL_MOST_REGISTERS);
+    words all;
+    __builtin_memcpy(&all, lanes, sizeof all);
+    return __builtin_bit_cast(uint16_t, CONVERT(all != 0, flags));
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `reg`
+#define EACH_BUSY(reg, self) for (int left = (int)(self)->busy, reg = 0; left && (reg = __builtin_ctz(left), 1); left &= left - 1)
 
 INLINE uints *record_at(const call *self, int index) {
     return self->records + (ptrdiff_t)index * (self->keys + self->site->results);
@@ -65,8 +77,8 @@ INLINE int window_cost(const call *self) {
 
 /* Makes the last running pixel's cell the entry's last cell. */
 INLINE void remember_last(const call *self) {
-    int lane = 63 - __builtin_clzll(self->lanes);
-    const uint32_t *values = (const uint32_t *)record_at(self, lane / LANES) + lane % LANES;
+    int reg = 31 - __builtin_clz(self->busy);
+    const uint32_t *values = (const uint32_t *)record_at(self, reg) + 31 - __builtin_clz(self->lanes->of[reg]);
     UNROLLED for (int key = 0; key < self->keys; key++) {
         self->entry->last[key] = values[key * LANES];
     }
@@ -78,7 +90,7 @@ INLINE void remember_last(const call *self) {
 
 /* Each lane's place in the window, with a byte for each key. Returns a bit for each lane that is outside the window, or
  * is -0, which has no place. */
-INLINE uint64_t find_places(const call *self, int reg, uints *places) {
+INLINE uint32_t find_places(const call *self, int reg, uints *places) {
     const int bits = CELL_SIDE_BITS(self->keys);
     const uints *keys = record_at(self, reg);
     uints outside = 0;
@@ -125,14 +137,14 @@ INLINE uints lower_corner(uints a, uints b) {
 INLINE bool read_square(const call *self, const uints *places) {
     const uint32_t side = 1 << CELL_SIDE_BITS(2);
     uints corner = (side - 2) * 0x101;
-    for (int reg = 0; reg < self->site->registers; reg++)
+    EACH_BUSY(reg, self)
         corner = lower_corner(corner, places[reg]);
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(PAIRS_SWAPPED)));
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(HALVES_SWAPPED)));
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_QUAD)));
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_BUT_ONE_QUAD)));
     uints reach = 0;
-    for (int reg = 0; reg < self->site->registers; reg++)
+    EACH_BUSY(reg, self)
         reach |= places[reg] - corner;
     if (any((reach & ~0x101U) != 0))
         return false;
@@ -144,7 +156,7 @@ INLINE bool read_square(const call *self, const uints *places) {
             rows[i] = load_quads(first + 4 * ((i / 2 * side + i % 2) * self->quads + group), 0, &(lane_array){0}, 0);
         }
         transpose_quads(rows, squares);
-        for (int reg = 0; reg < self->site->registers; reg++) {
+        EACH_BUSY(reg, self) {
             uints steps = places[reg] - corner;
             uints four[4];
             UNROLLED for (int i = 0; i < 4; i++) {
@@ -159,16 +171,16 @@ INLINE bool read_square(const call *self, const uints *places) {
 
 INLINE bool read_window(const call *self) {
     uints places[KERNEL_MOST_REGISTERS];
-    uint64_t outside = 0;
-    for (int reg = 0; reg < self->site->registers; reg++)
-        outside |= find_places(self, reg, &places[reg]) << reg * LANES;
-    if (outside & self->lanes)
+    uint32_t outside = 0;
+    EACH_BUSY(reg, self)
+        outside |= find_places(self, reg, &places[reg]) & self->lanes->of[reg];
+    if (outside)
         return false;
 #if LANES > 4
     if (self->keys == 2 && read_square(self, places))
         return true;
 #endif
-    for (int reg = 0; reg < self->site->registers; reg++) {
+    EACH_BUSY(reg, self) {
         lane_array rows = {rows_of(self, places[reg])};
         SPILL(rows);
         UNROLLED for (int group = 0; group < self->quads; group++) {
@@ -188,10 +200,10 @@ INLINE bool place_window(const call *self) {
         uint32_t zero = is_float(self, key) ? ROUNDER_BITS : 0;
         ints low = INT32_MAX;
         ints high = INT32_MIN;
-        for (int reg = 0; reg < self->site->registers; reg++) {
+        EACH_BUSY(reg, self) {
             uints bits = record_at(self, reg)[key];
             ints cell = bits == SIGN_BIT ? (ints)INT32_MIN : as_ints(cell_numbers(self, key, bits) - zero);
-            ints running = ((uints)(uint32_t)(self->lanes >> reg * LANES) >> as_uints(lane_numbers()) & 1) != 0;
+            ints running = ((uints)self->lanes->of[reg] >> as_uints(lane_numbers()) & 1) != 0;
             low = running ? __builtin_elementwise_min(low, cell) : low;
             high = running ? __builtin_elementwise_max(high, cell) : high;
         }
@@ -260,32 +272,32 @@ INLINE int32_t serve_miss(const call *self, int32_t worked) {
     }
     entry->backoff = entry->last_backoff =
         entry->last_backoff < LONGEST_BACKOFF / 2 ? 2 * entry->last_backoff + SHORTEST_BACKOFF : LONGEST_BACKOFF;
-    earn(self, entry->backoff * site->registers * site->cost / TRIAL_SHARE);
+    earn(self, entry->backoff * __builtin_popcount(self->busy) * site->cost / TRIAL_SHARE);
     return site->registers;
 }
 
-INLINE bool serve_hit(call own, int32_t registers) {
+INLINE bool serve_hit(call own) {
     /* A copy, which no store to the records can be taken to change. */
-    const cell_site site = {registers, own.site->results, own.site->float_keys, own.site->cost};
+    const cell_site site = *own.site;
     const call *self = &own;
     own.site = &site;
     if (!self->entry->has_window || !read_window(self))
         return false;
     remember_last(self);
     self->entry->last_backoff = 0;
-    earn(self, self->site->registers * (self->site->cost - LOOKUP_COST - QUAD_COST * self->quads / 2));
+    earn(self, __builtin_popcount(self->busy) * (self->site->cost - LOOKUP_COST - QUAD_COST * self->quads / 2));
     return true;
 }
 
 #define DEFINE(keys, quads)                                                                                            \
     static __attribute__((noinline)) int32_t miss_##keys##_##quads(                                                    \
-        cell_entry *entry, void *records, const cell_site *site, uint64_t lanes, int32_t worked) {                     \
-        return serve_miss(&(call){entry, records, site, lanes, keys, quads}, worked);                                  \
+        cell_entry *entry, void *records, const cell_site *site, const cell_lanes *lanes, int32_t worked) {                     \
+        return serve_miss(&(call){entry, records, site, lanes, busy_registers(lanes), keys, quads}, worked);                                  \
     }                                                                                                                  \
-    static int32_t serve_##keys##_##quads(cell_entry *entry, void *records, const cell_site *site, uint64_t lanes,     \
+    static int32_t serve_##keys##_##quads(cell_entry *entry, void *records, const cell_site *site, const cell_lanes *lanes,     \
                                           int32_t worked) {                                                            \
-        const call own = {entry, records, site, lanes, keys, quads};                                                   \
-        if (!worked && FOR_REGISTERS(site->registers, serve_hit, own))                                                 \
+        const call own = {entry, records, site, lanes, busy_registers(lanes), keys, quads};                                                   \
+        if (!worked && serve_hit(own))                                                 \
             return 0;                                                                                                  \
         return miss_##keys##_##quads(entry, records, site, lanes, worked);                                             \
     }

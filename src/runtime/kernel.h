@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { KERNEL_MOST_REGISTERS = 8, KERNEL_MOST_LANES = 64, KERNEL_ALIGNMENT = 64, TEXTURE_MOST_LEVELS = 15 };
+enum { KERNEL_MOST_REGISTERS = 16, KERNEL_MOST_LANES = 256, KERNEL_ALIGNMENT = 64, TEXTURE_MOST_LEVELS = 15 };
 
 #define REGISTER_COLUMNS(lanes) ((lanes) > 4 ? 4 : 2)
 
@@ -86,7 +86,7 @@ struct texture {
 
 enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 6 };
 
-#define CELL_SIDE_BITS(keys) ((keys) == 1 ? 6 : (keys) == 2 ? 4 : 2)
+#define CELL_SIDE_BITS(keys) ((keys) == 1 ? 8 : (keys) == 2 ? 4 : 3)
 #define CELL_WINDOW(keys) (1 << (keys) * CELL_SIDE_BITS(keys))
 #define CELL_QUADS(results) (((results) + 3) / 4) /* a row of the table has this many times four words */
 
@@ -106,10 +106,15 @@ typedef struct cell_site {
     int32_t cost;       /* of the memo's body */
 } cell_site;
 
-/* Tries to fill in the results of the block's records, for the lanes whose bit is set. Returns 0 if it has. Otherwise
+/* A bit for each running lane, in each register. */
+typedef struct cell_lanes {
+    uint16_t of[KERNEL_MOST_REGISTERS];
+} cell_lanes;
+
+/* Tries to fill in the results of the block's records, for the running lanes. Returns 0 if it has. Otherwise
  * the kernel works out results, and calls again with `worked` set to the returned number: for the block's own records
  * if that is `registers`, or else for the window's records, which end there. */
-typedef int32_t cell_function(cell_entry *entry, void *records, const cell_site *site, uint64_t lanes, int32_t worked);
+typedef int32_t cell_function(cell_entry *entry, void *records, const cell_site *site, const cell_lanes *lanes, int32_t worked);
 
 /* The part of the runtime that kernels call rather than inline. There is one for each instruction set. */
 typedef struct kernel_runtime {

@@ -52,25 +52,25 @@ INLINE bool fetch_inside(const texture_level *level, texel_form form, uints (*re
         read_at_edges(self, form, number, places, colours, count);                                                     \
     }                                                                                                                  \
     READER(flat_##form) {                                                                                              \
-        if (!FOR_REGISTERS(count, sample_interior, &self->levels[number].interior, form, places, colours))             \
+        if (!sample_interior(&self->levels[number].interior, form, places, colours, count))             \
             edges_##form(self, number, places, colours, count);                                                        \
     }                                                                                                                  \
     FUNCTION(sample_linear_##form) {                                                                                   \
-        FOR_REGISTERS(count, wrap_block, self, 2, vectors);                                                            \
+        wrap_block(self, 2, vectors, count);                                                            \
         flat_##form(self, 0, vectors, vectors, count);                                                                 \
     }                                                                                                                  \
     FUNCTION(sample_nearest_##form) {                                                                                  \
         read_nearest(self, form, vectors, count);                                                                      \
     }                                                                                                                  \
     FUNCTION(sample_##form) {                                                                                          \
-        FOR_REGISTERS(count, sample_any, self, form, self->shape == TEXTURE_FLAT ? flat_##form : layers_##form,        \
-                      vectors);                                                                                        \
+        sample_any(self, form, self->shape == TEXTURE_FLAT ? flat_##form : layers_##form,        \
+                      vectors, count);                                                                                        \
     }                                                                                                                  \
     __attribute__((noinline)) FUNCTION(fetch_anywhere_##form) {                                                        \
         fetch_block(self, form, vectors, count);                                                                       \
     }                                                                                                                  \
     FUNCTION(fetch_##form) {                                                                                           \
-        if (!FOR_REGISTERS(count, fetch_inside, self->levels, form, vectors))                                          \
+        if (!fetch_inside(self->levels, form, vectors, count))                                          \
             fetch_anywhere_##form(self, vectors, count);                                                               \
     }
 
