@@ -1,62 +1,196 @@
-/* Emits cell memos.
+/* Emits cell memos. The kernel itself only checks whether it has the results already. If not, it calls runtime/cells.c,
+ * which keeps a table for a window of cells, and asks for the memo's body to be run where that has no row:
  *
- * The entry of a cell memo holds the last cell that it saw, and a table for a window of cells around that. The table
- * is the business of runtime/cells.c, which calls for the body by what it returns:
+ *     f5 = memo.cell f2, f4 as f6, f7      write the keys to the records;
+ *         f8 = fma f7, 57f, f6             if (the results are not at hand)
+ *         f9 = sin f8              =>          while (the runtime asks for work)
+ *         yield f9                                 run the body, for the block's records or for a new window;
  *
- *     f5 = memo.cell f2, f4 as f6, f7      if (entry->backoff) {                   the window has not been paying
- *         f8 = fma f7, 57f, f6                 entry->backoff--;
- *         f9 = sin f8              =>          run the body for the block;
- *         yield f9                         } else if (tags match && every lane's keys == entry->last) {
- *                                              use the entry's last results;
- *                                          } else if ((wanted = look_up(entry, keys))) {       a miss
- *                                              run the body for what is wanted: the block, or a new window;
- *                                              look_up(entry, keys, wanted);
- *                                          }
- *
- * The keys and the results pass through records, which kernel.h describes. */
+ * What is most likely at hand depends on the loops around the memo.
+ * - In a march, a ray's next step is often in the same cell. So the records are kept, and only the registers whose keys
+ *   have changed are looked up.
+ * - Elsewhere the whole block is often in the cell that the last block ended in, which the window keeps. */
 #include "jit/memos.h"
 
-enum { CELL_BYTES = 2 << 20 }; /* for the entries of one memo */
+enum {
+    CELL_BYTES = 2 << 20, /* for the records of one memo, and again for its windows */
+    MOST_OCTAVES = 16,
+};
 
 _Static_assert(IR_CELL_KEYS - CELL_KEYS == 0 && IR_CELL_RESULTS - CELL_RESULTS == 0, "cell memos fit");
-_Static_assert(sizeof(cell_entry) == KERNEL_ALIGNMENT, "vectors follow an entry");
+_Static_assert(sizeof(cell_window) == KERNEL_ALIGNMENT, "vectors follow a window");
 
-/* One cell memo; kernel.h has the layout. */
 typedef struct cell_memo {
     const ir_node *node;
     uint32_t keys, results;
-    size_t record_size;
-    LLVMValueRef record_step; /* its vectors */
-    LLVMValueRef entry, records, site, lanes;
+    bool keeps_records;
+    LLVMValueRef records, window;
+    location own_records; /* where they are not kept */
+    entry_choice window_choice;
 } cell_memo;
 
-static LLVMValueRef describe_site(const emitter *self, const ir_node *node) {
-    size_t cost = MIN_OF(ir_cost(node), 4096);
+/* Of a vector for each register. */
+static size_t block_size(const emitter *self) {
+    return self->register_count * self->vector_size;
+}
+
+static bool is_cell_memo(const ir_node *node) {
+    return node->op == IR_MEMO && node->immediate == IR_MEMO_CELL;
+}
+
+void emit_prepare_cells(emitter *self) {
+    self->facts.has_cells = ir_contains(&self->shader->root, is_cell_memo);
+    if (!self->facts.has_cells)
+        return;
+    self->cell_exchange = memo_reserve(self, sizeof(cell_exchange) + (CELL_KEYS + CELL_RESULTS) * block_size(self));
+    emit_store(self, self->whole_list, self->cell_exchange, offsetof(cell_exchange, all));
+    /* A frame may have been cancelled while a window was being filled. */
+    emit_store(self, emit_int(self, 0), self->cell_exchange, offsetof(cell_exchange, cells_listed));
+}
+
+/* The registers that the kernel and the runtime want of each other. */
+static register_list wanted_registers(const emitter *self) {
+    return (register_list){emit_offset(self, self->cell_exchange, offsetof(cell_exchange, first)),
+                           emit_offset(self, self->cell_exchange, offsetof(cell_exchange, end))};
+}
+
+/* A key, or a result after the keys. */
+static location place_in(const emitter *self, LLVMValueRef records, uint32_t index) {
+    return (location){.base = records, .offset = index * block_size(self)};
+}
+
+static LLVMValueRef key_bits(emitter *self, const cell_memo *memo, uint32_t key) {
+    return LLVMBuildBitCast(self->builder, emit_use(self, memo->node->args.at[key], true), emit_type(self, IR_INT, true), "");
+}
+
+/* Writes the tags, and returns `flag` if they were others, or else 0. */
+static LLVMValueRef claim(const emitter *self, const entry_choice *choice, LLVMValueRef tags, int flag) {
+    LLVMValueRef stale = memo_tags_differ(self, choice, tags);
+    memo_write_tags(self, choice, tags);
+    return LLVMBuildSelect(self->builder, stale, emit_int(self, flag), emit_int(self, 0), "");
+}
+
+/* ---- Asking the runtime ---- */
+
+static void choose_window(emitter *self, cell_memo *memo) {
+    size_t table_size = (size_t)CELL_WINDOW(memo->keys) * CELL_QUADS(memo->results) * 4 * sizeof(uint32_t);
+    size_t size = ROUND_UP(sizeof(cell_window) + memo->results * block_size(self) + table_size, KERNEL_ALIGNMENT);
+    const entry_choice *choice = &memo->window_choice;
+    memo->window_choice =
+        memo_choose_entry(self, memo->node->depends & ~IR_ON_PIXEL, memo->node->construct->inputs, CELL_BYTES / size);
+    memo->window = emit_index(self, memo_reserve(self, choice->count * size), choice->index, size);
+}
+
+/* A window that depends on more loops than it has tags for is never trusted. */
+static LLVMValueRef claim_window(const emitter *self, const cell_memo *memo) {
+    if (memo->window_choice.tag_count > CELL_TAGS)
+        return emit_int(self, CELL_STALE_WINDOW);
+    return claim(self, &memo->window_choice, emit_offset(self, memo->window, offsetof(cell_window, tags)), CELL_STALE_WINDOW);
+}
+
+static LLVMValueRef describe_site(const emitter *self, const cell_memo *memo) {
     union {
         cell_site site;
         uint32_t words[sizeof(cell_site) / sizeof(uint32_t)];
-    } constant = {{(int32_t)self->register_count, (int32_t)node->construct->results.count, 0, (int32_t)cost}};
-    for (uint32_t key = 0; key < node->args.count; key++)
-        constant.site.float_keys |= (node->args.at[key]->type == IR_FLOAT) << key;
+    } constant = {{.registers = (int32_t)self->register_count,
+                   .results = (int32_t)memo->results,
+                   .cost = (int32_t)MIN_OF(ir_cost(memo->node), 4096),
+                   .has_last = !memo->keeps_records}};
+    for (uint32_t key = 0; key < memo->keys; key++)
+        constant.site.float_keys |= (memo->node->args.at[key]->type == IR_FLOAT) << key;
     return emit_constant_data(self, constant.words, COUNT_OF(constant.words));
 }
 
-/* Where the records that start at `first` have a key, or a result after the keys. */
-static location place_in_records(const emitter *self, const cell_memo *memo, LLVMValueRef first, uint32_t index) {
-    return (location){.base = first, .offset = index * self->vector_size, .step = memo->record_step};
+static void run_body_as_asked(emitter *self, const cell_memo *memo) {
+    LLVMValueRef records = emit_load(self, self->pointer, self->cell_exchange, offsetof(cell_exchange, records));
+    for (uint32_t key = 0; key < memo->keys; key++)
+        self->values[memo->node->construct->parameters.at[key]->id].home = place_in(self, records, key);
+    location *places = IR_NEW(self->shader, location, memo->results);
+    for (uint32_t i = 0; i < memo->results; i++)
+        places[i] = place_in(self, records, memo->keys + i);
+    register_list list = wanted_registers(self);
+    memo_run_body(self, memo->node, places, &list);
 }
 
-/* Writes the keys to the block's records. Returns the union of the running lanes that are not in the last cell. */
+/* Fills in the results of the wanted registers' records. */
+static void look_up(emitter *self, const cell_memo *memo, LLVMValueRef stale) {
+    LLVMBuilderRef builder = self->builder;
+    LLVMBasicBlockRef ask = emit_new_block(self), done = emit_new_block(self);
+    emit_fall_into(self, ask);
+    size_t shape = (memo->keys - 1) * CELL_QUADS(CELL_RESULTS) + CELL_QUADS(memo->results) - 1;
+    LLVMValueRef function = emit_load(self, self->pointer, JOB_FIELD(self, pointer, runtime),
+                                      offsetof(kernel_runtime, cells) + shape * sizeof(cell_function *));
+    LLVMValueRef answer = emit_call(self, self->i32, function,
+                                    ARGUMENTS(self->cell_exchange, describe_site(self, memo), memo->window, memo->records, stale));
+    emit_leave_if(self, LLVMBuildICmp(builder, LLVMIntEQ, answer, emit_int(self, CELL_DONE), ""), done, EITHER);
+    run_body_as_asked(self, memo);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, answer, emit_int(self, CELL_WORK), ""), done, ask);
+    emit_enter(self, done);
+}
+
+/* ---- In a march ---- */
+
+/* The loops around the memo whose iterations are taken to be steps along a ray, and not the octaves of a noise. */
+static ir_dependence find_marches(const emitter *self, const ir_node *node) {
+    ir_dependence found = 0;
+    for (const loop_frame *loop = self->loop; loop; loop = loop->outer)
+        if (loop->divergent || loop->node->construct->loop.trips > MOST_OCTAVES + 1)
+            found |= IR_ON_ITERATION(loop->depth);
+    return found & node->depends & ~node->construct->inputs;
+}
+
+/* Writes the running lanes' keys, and lists the registers in which any has changed. Returns the end of the list. */
+static LLVMValueRef update_keys(emitter *self, const cell_memo *memo, LLVMValueRef list) {
+    LLVMValueRef changes = NULL;
+    for (uint32_t key = 0; key < memo->keys; key++) {
+        location place = place_in(self, memo->records, key);
+        LLVMValueRef old = emit_read(self, &place, IR_INT, true);
+        LLVMValueRef bits = emit_select(self, emit_running(self), key_bits(self, memo, key), old);
+        emit_write(self, &place, bits);
+        LLVMValueRef change = LLVMBuildXor(self->builder, bits, old, "");
+        changes = changes ? LLVMBuildOr(self->builder, changes, change, "") : change;
+    }
+    return emit_list_register_if(self, list, emit_mask(self, LLVMBuildIsNotNull(self->builder, changes, "")));
+}
+
+static location reuse_records(emitter *self, cell_memo *memo, ir_dependence marches) {
+    LLVMBuilderRef builder = self->builder;
+    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
+    size_t tags = (memo->keys + memo->results) * block_size(self);
+    size_t size = tags + ROUND_UP(MEMO_MOST_TAGS * sizeof(uint32_t), KERNEL_ALIGNMENT);
+    entry_choice choice = memo_choose_entry(self, memo->node->depends & ~IR_ON_PIXEL & ~marches,
+                                            memo->node->construct->inputs, CELL_BYTES / size);
+    memo->records = emit_index(self, memo_reserve(self, choice.count * size), choice.index, size);
+    LLVMValueRef missed = emit_offset(self, self->cell_exchange, offsetof(cell_exchange, missed));
+    LLVMPositionBuilderAtEnd(builder, in_sweep);
+    LLVMValueRef missed_end = update_keys(self, memo, missed);
+    emit_end_sweep(self);
+
+    LLVMValueRef stale = claim(self, &choice, emit_offset(self, memo->records, tags), CELL_STALE_RECORDS);
+    LLVMValueRef none_missed = LLVMBuildICmp(builder, LLVMIntEQ, missed_end, missed, "");
+    LLVMBasicBlockRef done = emit_new_block(self);
+    emit_leave_if(self, LLVMBuildAnd(builder, none_missed, LLVMBuildIsNull(builder, stale, ""), ""), done, EITHER);
+    emit_store(self, missed, self->cell_exchange, offsetof(cell_exchange, first));
+    emit_store(self, missed_end, self->cell_exchange, offsetof(cell_exchange, end));
+    choose_window(self, memo);
+    look_up(self, memo, LLVMBuildOr(builder, stale, claim_window(self, memo), ""));
+    emit_fall_into(self, done);
+    return place_in(self, memo->records, memo->keys);
+}
+
+/* ---- Elsewhere ---- */
+
+/* Writes the keys. Returns the union of the running lanes that are not in the window's last cell. */
 static LLVMValueRef write_keys(emitter *self, const cell_memo *memo) {
-    LLVMTypeRef type = emit_type(self, IR_INT, true);
     LLVMValueRef same = NULL;
     for (uint32_t key = 0; key < memo->keys; key++) {
         LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-        size_t offset = offsetof(cell_entry, last) + key * sizeof(uint32_t);
-        LLVMValueRef last = emit_splat(self, emit_load(self, self->i32, memo->entry, offset));
+        size_t offset = offsetof(cell_window, last) + key * sizeof(uint32_t);
+        LLVMValueRef last = emit_splat(self, emit_load(self, self->i32, memo->window, offset));
         LLVMPositionBuilderAtEnd(self->builder, in_sweep);
-        location place = place_in_records(self, memo, memo->records, key);
-        LLVMValueRef bits = LLVMBuildBitCast(self->builder, emit_use(self, memo->node->args.at[key], true), type, "");
+        location place = memo->own_records;
+        place.offset += key * block_size(self);
+        LLVMValueRef bits = key_bits(self, memo, key);
         emit_write(self, &place, bits);
         LLVMValueRef equal = emit_mask(self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, last, ""));
         same = same ? LLVMBuildAnd(self->builder, same, equal, "") : equal;
@@ -64,166 +198,41 @@ static LLVMValueRef write_keys(emitter *self, const cell_memo *memo) {
     return emit_union(self, emit_running_where(self, same, false));
 }
 
-/* The block's cell_lanes. A sweep under a mask fills them in, and leaves none in the registers that it skips. */
-static LLVMValueRef note_running_lanes(emitter *self) {
-    LLVMTypeRef word = LLVMInt16TypeInContext(self->context);
-    if (!self->running) {
-        union {
-            cell_lanes lanes;
-            uint32_t words[sizeof(cell_lanes) / sizeof(uint32_t)];
-        } all = {0};
-        for (unsigned reg = 0; reg < self->register_count; reg++)
-            all.lanes.of[reg] = (uint16_t)((1U << self->lanes) - 1);
-        return emit_constant_data(self, all.words, COUNT_OF(all.words));
-    }
-    LLVMValueRef bits = LLVMBuildZExtOrBitCast(self->builder, emit_lane_bits(self, emit_running(self)), word, "");
-    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-    LLVMValueRef lanes = memo_reserve(self, sizeof(cell_lanes));
-    emit_store(self, LLVMConstNull(LLVMVectorType(word, KERNEL_MOST_REGISTERS)), lanes, 0);
-    LLVMPositionBuilderAtEnd(self->builder, in_sweep);
-    LLVMValueRef reg = LLVMBuildUDiv(self->builder, emit_register_offset(self),
-                                     LLVMConstInt(self->i64, self->vector_size, false), "");
-    emit_store(self, bits, emit_index(self, lanes, reg, sizeof(uint16_t)), 0);
-    return lanes;
-}
-
-static LLVMValueRef call_runtime(emitter *self, const cell_memo *memo, LLVMValueRef worked) {
-    size_t shape = (memo->keys - 1) * CELL_QUADS(CELL_RESULTS) + CELL_QUADS(memo->results) - 1;
-    LLVMValueRef function = emit_load(self, self->pointer, JOB_FIELD(self, pointer, runtime),
-                                      offsetof(kernel_runtime, cells) + shape * sizeof(cell_function *));
-    return emit_call(self, self->i32, function,
-                     ARGUMENTS(memo->entry, memo->records, memo->site, memo->lanes, worked));
-}
-
-/* Runs the body on records of keys, a block's worth at a time, and stores its results beside them: on the block's own
- * records where `end` is their number, and else on the window's, which follow them. So it is emitted only once. */
-static void work_out_records(emitter *self, const cell_memo *memo, LLVMValueRef end) {
-    LLVMValueRef count = emit_int(self, self->register_count);
-    LLVMValueRef is_window = LLVMBuildICmp(self->builder, LLVMIntSGT, end, count, "");
-    const register_list *list = self->list ? emit_new_list(self) : NULL;
-    if (list) {
-        LLVMBasicBlockRef chosen = emit_new_block(self);
-        emit_copy_list(self, list, NULL);
-        emit_leave_if(self, is_window, chosen, EITHER);
-        emit_copy_list(self, list, self->list);
-        emit_fall_into(self, chosen);
-    }
-    LLVMValueRef index = emit_count_from(self, LLVMBuildZExt(self->builder, is_window, self->i32, ""));
-    LLVMValueRef records = emit_index(self, memo->records, index, self->register_count * memo->record_size);
-    for (uint32_t key = 0; key < memo->keys; key++)
-        self->values[memo->node->construct->parameters.at[key]->id].home = place_in_records(self, memo, records, key);
-    location *places = IR_NEW(self->shader, location, memo->results);
-    for (uint32_t i = 0; i < memo->results; i++)
-        places[i] = place_in_records(self, memo, records, memo->keys + i);
-    memo_run_body(self, memo->node, places, list);
-    emit_count_to(self, index, LLVMBuildUDiv(self->builder, end, count, ""));
-}
-
-/* While the entry is backing off, counts that down and goes straight to `work`. Returns the block that does. */
-static LLVMBasicBlockRef leave_if_backing_off(const emitter *self, const cell_memo *memo, LLVMBasicBlockRef work) {
-    LLVMBasicBlockRef backing_off = emit_new_block(self);
-    LLVMValueRef backoff = emit_load(self, self->i32, memo->entry, offsetof(cell_entry, backoff));
-    emit_leave_if(self, LLVMBuildIsNotNull(self->builder, backoff, ""), backing_off, EITHER);
-    LLVMBasicBlockRef onward = LLVMGetInsertBlock(self->builder);
-    emit_enter(self, backing_off);
-    emit_store(self, LLVMBuildSub(self->builder, backoff, emit_int(self, 1), ""), memo->entry,
-               offsetof(cell_entry, backoff));
-    LLVMBuildBr(self->builder, work);
-    LLVMPositionBuilderAtEnd(self->builder, onward);
-    return backing_off;
-}
-
-/* Leaves the results in the block's records. `backing_off` has already gone to `work`. */
-static void look_up_cells(emitter *self, const cell_memo *memo, LLVMBasicBlockRef backing_off, LLVMBasicBlockRef work) {
+static location reuse_last_cell(emitter *self, cell_memo *memo) {
     LLVMBuilderRef builder = self->builder;
-    LLVMBasicBlockRef done = emit_new_block(self);
-    LLVMValueRef wanted = call_runtime(self, memo, emit_int(self, 0));
-    LLVMBasicBlockRef asked = LLVMGetInsertBlock(builder);
-    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, wanted, ""), done, work);
-    emit_enter(self, work);
-    LLVMValueRef answer = emit_phi(self, emit_int(self, 0), backing_off);
-    LLVMAddIncoming(answer, &wanted, &asked, 1);
-    LLVMValueRef unasked = LLVMBuildIsNull(builder, answer, "");
-    work_out_records(self, memo, LLVMBuildSelect(builder, unasked, emit_int(self, self->register_count), answer, ""));
-    emit_leave_if(self, unasked, done, EITHER);
-    call_runtime(self, memo, answer);
-    LLVMBuildBr(builder, done);
-    emit_enter(self, done);
-}
+    memo->own_records = emit_temporary(self, memo->keys + memo->results, emit_end_of(self, memo->node));
+    memo->own_records.step = NULL;
+    for (uint32_t i = 0; i < memo->results; i++)
+        emit_keep_until(&memo->own_records, self->values[memo->node->construct->results.at[i]->id].last_use);
+    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
+    choose_window(self, memo);
+    LLVMPositionBuilderAtEnd(builder, in_sweep);
+    LLVMValueRef leaves_cell = emit_any(self, write_keys(self, memo));
 
-/* If the entry's tags are those of another frame or iteration, its window is stale: marks it empty, and goes to
- * `look_up`. Its credit is kept, since a window is likely to pay as well here as it did there. */
-static void claim_entry(const emitter *self, const cell_memo *memo, const entry_choice *choice,
-                        LLVMBasicBlockRef look_up) {
-    LLVMValueRef tags = emit_offset(self, memo->entry, offsetof(cell_entry, tags));
-    LLVMBasicBlockRef stale = emit_new_block(self);
-    emit_leave_if(self, memo_tags_differ(self, choice, tags), stale, UNLIKELY);
-    LLVMBasicBlockRef onward = LLVMGetInsertBlock(self->builder);
-    emit_enter(self, stale);
-    memo_write_tags(self, choice, tags);
-    emit_store(self, emit_int(self, false), memo->entry, offsetof(cell_entry, has_window));
-    LLVMBuildBr(self->builder, look_up);
-    LLVMPositionBuilderAtEnd(self->builder, onward);
-}
-
-/* For a memo that depends on more loops than an entry has tags for. */
-static void emit_without_reuse(emitter *self, const ir_node *node) {
-    const ir_construct *memo = node->construct;
-    uint32_t end = emit_end_of(self, node);
-    for (uint32_t i = 0; i < node->args.count; i++) {
-        const location *home = &self->values[memo->parameters.at[i]->id].home;
-        self->values[memo->parameters.at[i]->id].home = emit_variable(self, node->args.at[i]->type, true, end);
-        emit_write(self, home, emit_use(self, node->args.at[i], true));
-    }
-    location *places = IR_NEW(self->shader, location, memo->results.count);
-    for (uint32_t i = 0; i < memo->results.count; i++) {
-        emitted *result = &self->values[memo->results.at[i]->id];
-        places[i] = result->home = emit_variable(self, memo->results.at[i]->type, true, MAX_OF(result->last_use, end));
-    }
-    memo_run_body(self, node, places, self->list);
+    LLVMValueRef stale = claim_window(self, memo), last_results = emit_offset(self, memo->window, sizeof(cell_window));
+    LLVMValueRef has_last = emit_load(self, self->i32, memo->window, offsetof(cell_window, has_last));
+    LLVMValueRef is_at_hand = LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGT, has_last, stale, ""),
+                                           LLVMBuildNot(builder, leaves_cell, ""), "");
+    LLVMBasicBlockRef done = emit_new_block(self), at_hand = emit_leave_if(self, is_at_hand, done, EITHER);
+    register_list wanted = wanted_registers(self);
+    emit_copy_list(self, &wanted, self->list);
+    memo->records = emit_offset(self, self->scratch, memo->own_records.offset);
+    look_up(self, memo, stale);
+    LLVMValueRef looked_up = emit_offset(self, memo->records, memo->keys * block_size(self));
+    LLVMBasicBlockRef from = emit_fall_into(self, done);
+    /* The last cell's results serve every register. */
+    location results = {.base = emit_phi(self, looked_up, from), .step = emit_phi(self, LLVMConstInt(self->i64, 1, false), from),
+                        .temporary = memo->own_records.temporary};
+    LLVMAddIncoming(results.base, &last_results, &at_hand, 1);
+    LLVMAddIncoming(results.step, (LLVMValueRef[]){LLVMConstNull(self->i64)}, &at_hand, 1);
+    return results;
 }
 
 void emit_cell_memo(emitter *self, const ir_node *node) {
-    cell_memo memo = {.node = node, .keys = node->args.count, .results = node->construct->results.count};
-    memo.record_step = LLVMConstInt(self->i64, memo.keys + memo.results, false);
-    memo.record_size = (memo.keys + memo.results) * self->vector_size;
-    size_t window = CELL_WINDOW(memo.keys);
-    size_t table_size = window * CELL_QUADS(memo.results) * 4 * sizeof(uint32_t);
-    size_t size = ROUND_UP(sizeof(cell_entry) + memo.results * self->vector_size + table_size, KERNEL_ALIGNMENT);
+    ir_dependence marches = find_marches(self, node);
+    cell_memo memo = {.node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
     emit_begin_sweep(self);
-    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-    entry_choice choice = memo_choose_entry(self, node->depends & ~IR_ON_PIXEL, node->construct->inputs, CELL_BYTES / size);
-    if (choice.tag_count > CELL_TAGS) {
-        LLVMPositionBuilderAtEnd(self->builder, in_sweep);
-        emit_without_reuse(self, node);
-        return;
-    }
-    self->facts.has_cells = true;
-    memo.entry = emit_index(self, memo_reserve(self, choice.count * size), choice.index, size);
-    memo.records = memo_reserve(self, (self->register_count + window / self->lanes) * memo.record_size);
-    memo.site = describe_site(self, node);
-    LLVMPositionBuilderAtEnd(self->builder, in_sweep);
-    memo.lanes = note_running_lanes(self);
-    LLVMValueRef leaves_last_cell = emit_any(self, write_keys(self, &memo));
-
-    LLVMBasicBlockRef look_up = emit_new_block(self);
-    LLVMBasicBlockRef done = emit_new_block(self);
-    LLVMBasicBlockRef work = emit_new_block(self);
-    LLVMValueRef last_results = emit_offset(self, memo.entry, sizeof(cell_entry));
-    LLVMBasicBlockRef backing_off = leave_if_backing_off(self, &memo, work);
-    claim_entry(self, &memo, &choice, look_up);
-    LLVMBasicBlockRef in_last_cell = LLVMGetInsertBlock(self->builder);
-    LLVMBuildCondBr(self->builder, leaves_last_cell, look_up, done);
-    emit_enter(self, look_up);
-    look_up_cells(self, &memo, backing_off, work);
-    LLVMValueRef start = emit_offset(self, memo.records, memo.keys * self->vector_size);
-    LLVMBasicBlockRef looked_up = LLVMGetInsertBlock(self->builder);
-    LLVMBuildBr(self->builder, done);
-    emit_enter(self, done);
-    /* The last cell's results serve every register. */
-    location results = {.base = emit_phi(self, start, looked_up), .step = emit_phi(self, memo.record_step, looked_up)};
-    LLVMAddIncoming(results.base, &last_results, &in_last_cell, 1);
-    LLVMAddIncoming(results.step, (LLVMValueRef[]){LLVMConstNull(self->i64)}, &in_last_cell, 1);
-    for (uint32_t i = 0; i < memo.results; i++, results.offset += self->vector_size)
-        self->values[node->construct->results.at[i]->id].home = results;
+    location result = marches ? reuse_records(self, &memo, marches) : reuse_last_cell(self, &memo);
+    for (uint32_t i = 0; i < memo.results; i++, result.offset += block_size(self))
+        self->values[node->construct->results.at[i]->id].home = result;
 }

@@ -98,6 +98,7 @@ typedef struct emitter {
     const register_list *list; /* that sweeps go through; NULL for all registers */
     LLVMValueRef whole_list;   /* the entries of all */
     register_list *firsts[2];  /* of each column, and of each row */
+    LLVMValueRef cell_exchange; /* for all cell memos */
     location pixel_offsets;    /* of each register, from the block's corner in the target */
     loop_frame *loop;
     LLVMValueRef job, uniforms, scratch, serial, block[2];
@@ -188,6 +189,8 @@ void emit_define(emitter *self, const ir_node *node, LLVMValueRef value);
 void emit_list_all_registers(emitter *self);
 /* How many registers differ in a value that changes only with these axes. */
 unsigned emit_distinct_registers(const emitter *self, ir_dependence rate);
+/* Appends the register in hand to a list that the sweep makes, if it has any of the lanes. Returns the list's end. */
+LLVMValueRef emit_list_register_if(emitter *self, LLVMValueRef entries, LLVMValueRef lanes);
 register_list *emit_new_list(const emitter *self);
 /* Makes it a copy of `source`, or of the list of all registers for NULL. */
 void emit_copy_list(const emitter *self, const register_list *list, const register_list *source);
@@ -267,6 +270,9 @@ LLVMValueRef emit_thread_memory(emitter *self, size_t bytes);
 LLVMValueRef emit_thread_uniform(const emitter *self, LLVMTypeRef type, uint32_t index);
 LLVMValueRef emit_thread_across_quad(const emitter *self, LLVMValueRef vector, unsigned axis, bool high);
 LLVMValueRef emit_warp_any(const emitter *self, LLVMValueRef flag);
+
+/* cell_memos.c: comes before the loop over blocks. */
+void emit_prepare_cells(emitter *self);
 
 /* thread_memos.c: the first comes before any node is emitted. */
 void emit_choose_tables(emitter *self);

@@ -124,6 +124,7 @@ static void emit_blocks(emitter *self) {
     shape_block(self);
     emit_list_all_registers(self);
     find_pixel_offsets(self);
+    emit_prepare_cells(self);
     LLVMValueRef place = emit_count_from(self, JOB_FIELD(self, pointer, blocks));
     for (unsigned axis = 0; axis < 2; axis++) {
         LLVMValueRef origin = emit_load(self, self->i32, self->job, offsetof(kernel_job, x) + axis * sizeof(int32_t));

@@ -105,13 +105,19 @@ LLVMValueRef emit_summary(emitter *self, lane_mask *mask) {
     return emit_union(self, LLVMBuildSub(self->builder, bits, emit_int(self, 1), ""));
 }
 
+LLVMValueRef emit_list_register_if(emitter *self, LLVMValueRef entries, LLVMValueRef lanes) {
+    LLVMValueRef entry = emit_sweeps_are_loops(self) ? emit_carry(self, entries) : entries;
+    LLVMBuildStore(self->builder, self->sweep.address, entry);
+    LLVMValueRef count = LLVMBuildZExt(self->builder, has_lane(self, lanes), self->i64, "");
+    LLVMValueRef end = emit_index(self, entry, count, sizeof(void *));
+    if (emit_sweeps_are_loops(self))
+        emit_feed_phi(self, entry, end);
+    return end;
+}
+
 /* Returns whether the list is now empty. It may be rewritten in place, since no entry moves later. */
 static LLVMValueRef drop_idle_registers(emitter *self) {
-    LLVMValueRef is_busy = has_lane(self, emit_running(self)), entries = self->running->own_entries;
-    LLVMValueRef entry = emit_carry(self, entries);
-    LLVMBuildStore(self->builder, self->sweep.address, entry);
-    LLVMValueRef end = emit_index(self, entry, LLVMBuildZExt(self->builder, is_busy, self->i64, ""), sizeof(void *));
-    emit_feed_phi(self, entry, end);
+    LLVMValueRef entries = self->running->own_entries, end = emit_list_register_if(self, entries, emit_running(self));
     emit_end_sweep(self);
     set_list(self, self->list, entries, end);
     return LLVMBuildICmp(self->builder, LLVMIntEQ, end, entries, "");

@@ -1,8 +1,8 @@
-/* Keeps the results of a cell memo for a window of lattice cells; see kernel.h, and jit/memos.c for the kernel's side.
+/* Keeps the results of a cell memo for a window of lattice cells; see kernel.h, and jit/cell_memos.c for the kernel's side.
  *
  * The window is worked out a whole vector of cells at a time, so each cell is hashed once however many pixels lie in
- * it. That pays only if later blocks fall in the same window. So each entry has a credit, which a hit raises by the
- * work that it saved, and a new window lowers by the work that it cost. While the credit is too low the entry backs
+ * it. That pays only if later blocks fall in the same window. So each window has a credit, which a hit raises by the
+ * work that it saved, and a new window lowers by the work that it cost. While the credit is too low it backs
  * off: for some blocks the kernel runs the body directly, and then it tries again.
  *
  * None of this can change a result: a row of the table has the bits that the memo's body gives for those keys. */
@@ -19,88 +19,69 @@ enum {
      * can waste no more than that share. */
     TRIAL_SHARE = 32,
     /* In blocks. Each backoff in a row is twice as long as the one before. */
-    SHORTEST_BACKOFF = 7,
-    LONGEST_BACKOFF = 200,
+    SHORTEST_BACKOFF = 1,
+    LONGEST_BACKOFF = 64,
+    LEAST_PERMUTED = 4, /* registers */
     FARTHEST_CELL = 1 << 21, /* beyond it, adding ROUNDER does not number floats in order */
 };
 
 /* The constants of one call. */
 typedef struct call {
-    cell_entry *entry;
-    uints *records;
-    const cell_site *site;
-    const cell_lanes *lanes;
-    uint32_t busy; /* a bit for each register with a running lane */
+    cell_exchange *exchange;
+    cell_site site; /* a copy, which no store to the records can be taken to change */
+    cell_window *window;
+    uintptr_t records; /* less the address of the scratch memory */
     int keys, quads;
 } call;
 
-INLINE uint32_t busy_registers(const cell_lanes *lanes) {
-    typedef uint16_t words VECTOR_OF(KERNEL_MOST_REGISTERS);
-    typedef bool flags VECTOR_OF(KERNEL_MOST_REGISTERS);
-    words all;
-    __builtin_memcpy(&all, lanes, sizeof all);
-    return __builtin_bit_cast(uint16_t, CONVERT(all != 0, flags));
-}
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `reg`
-#define EACH_BUSY(reg, self) for (int left = (int)(self)->busy, reg = 0; left && (reg = __builtin_ctz(left), 1); left &= left - 1)
-
-INLINE uints *record_at(const call *self, int index) {
-    return self->records + (ptrdiff_t)index * (self->keys + self->site->results);
+/* A key, or a result after the keys. */
+INLINE uints *vector_at(const call *self, listed_register reg, int index) {
+    return (uints *)((uintptr_t)reg + self->records) + (ptrdiff_t)index * self->site.registers;
 }
 
 INLINE uints *last_results(const call *self) {
-    return (uints *)(self->entry + 1);
+    return (uints *)(self->window + 1);
 }
 
 INLINE uint32_t *table_of(const call *self) {
-    return (uint32_t *)(last_results(self) + self->site->results);
+    return (uint32_t *)(last_results(self) + (ptrdiff_t)self->site.results * self->site.registers);
 }
 
 INLINE bool is_float(const call *self, int key) {
-    return self->site->float_keys >> key & 1;
+    return self->site.float_keys >> key & 1;
 }
 
 /* Only the last three of the quads' results have to be asked about at run time. */
 INLINE bool has_result(const call *self, int index) {
-    return index <= 4 * (self->quads - 1) || index < self->site->results;
+    return index <= 4 * (self->quads - 1) || index < self->site.results;
 }
 
-/* Numbers cells so that neighbours differ by one. */
+/* Numbers cells so that neighbours differ by one. -0 gets a number that is in no window. */
 INLINE uints cell_numbers(const call *self, int key, uints bits) {
-    return is_float(self, key) ? bits_of(from_bits(bits) + ROUNDER) : bits;
+    return is_float(self, key) ? bits_of(from_bits(bits) + ROUNDER) | as_uints(bits == SIGN_BIT) : bits;
 }
 
 INLINE int window_cost(const call *self) {
-    return CELL_WINDOW(self->keys) / LANES * (self->site->cost + QUAD_COST * self->quads);
+    return CELL_WINDOW(self->keys) / LANES * (self->site.cost + QUAD_COST * self->quads);
 }
 
-/* Makes the last running pixel's cell the entry's last cell. */
-INLINE void remember_last(const call *self) {
-    int reg = 31 - __builtin_clz(self->busy);
-    const uint32_t *values = (const uint32_t *)record_at(self, reg) + 31 - __builtin_clz(self->lanes->of[reg]);
-    UNROLLED for (int key = 0; key < self->keys; key++) {
-        self->entry->last[key] = values[key * LANES];
-    }
-    UNROLLED for (int i = 0; i < 4 * self->quads; i++) {
-        if (has_result(self, i))
-            last_results(self)[i] = values[(self->keys + i) * LANES];
+INLINE void write_results(const call *self, listed_register reg, int group, const uints four[4]) {
+    UNROLLED for (int i = 0; i < 4; i++) {
+        if (has_result(self, 4 * group + i))
+            *vector_at(self, reg, self->keys + 4 * group + i) = four[i];
     }
 }
 
-/* Each lane's place in the window, with a byte for each key. Returns a bit for each lane that is outside the window, or
- * is -0, which has no place. */
-INLINE uint32_t find_places(const call *self, int reg, uints *places) {
-    const int bits = CELL_SIDE_BITS(self->keys);
-    const uints *keys = record_at(self, reg);
+/* Gives each lane's place in the window, with a byte for each key. Returns a vector that is 0 in the lanes inside. */
+INLINE uints find_places(const call *self, const uint32_t *origin, listed_register reg, uints *places) {
     uints outside = 0;
     *places = 0;
     UNROLLED for (int key = 0; key < self->keys; key++) {
-        uints offset = cell_numbers(self, key, keys[key]) - self->entry->origin[key];
-        outside |= offset | as_uints(keys[key] == SIGN_BIT);
+        uints offset = cell_numbers(self, key, *vector_at(self, reg, key)) - origin[key];
+        outside |= offset;
         *places |= offset << 8 * key;
     }
-    return lanes_of(outside >> bits != 0);
+    return outside & ~0U << CELL_SIDE_BITS(self->keys);
 }
 
 /* Where the table has the results for these places, in quads. */
@@ -113,10 +94,13 @@ INLINE ints rows_of(const call *self, uints places) {
     return as_ints(row) * self->quads;
 }
 
-INLINE void write_results(const call *self, int reg, int group, const uints four[4]) {
-    UNROLLED for (int i = 0; i < 4; i++) {
-        if (has_result(self, 4 * group + i))
-            record_at(self, reg)[self->keys + 4 * group + i] = four[i];
+INLINE void gather_results(const call *self, listed_register reg, uints places) {
+    lane_array rows = {rows_of(self, places)};
+    SPILL(rows);
+    UNROLLED for (int group = 0; group < self->quads; group++) {
+        uints four[4];
+        gather_quads(table_of(self) + 4 * group, sizeof(quad), &rows, four);
+        write_results(self, reg, group, four);
     }
 }
 
@@ -133,66 +117,98 @@ INLINE uints lower_corner(uints a, uints b) {
 #define NEXT_QUAD(first) LANE_NUMBERS((first) ^ 4)
 #define NEXT_BUT_ONE_QUAD(first) LANE_NUMBERS(((first) + 8) % LANES)
 
-/* Most blocks that leave a cell of a plane only straddle an edge or a corner. Then four rows serve all their lanes. */
-INLINE bool read_square(const call *self, const uints *places) {
-    const uint32_t side = 1 << CELL_SIDE_BITS(2);
-    uints corner = (side - 2) * 0x101;
-    EACH_BUSY(reg, self)
-        corner = lower_corner(corner, places[reg]);
+INLINE uint32_t lowest_corner(uints corner) {
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(PAIRS_SWAPPED)));
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(HALVES_SWAPPED)));
     corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_QUAD)));
-    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_BUT_ONE_QUAD)));
-    uints reach = 0;
-    EACH_BUSY(reg, self)
-        reach |= places[reg] - corner;
-    if (any((reach & ~0x101U) != 0))
+    return lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_BUT_ONE_QUAD)))[0];
+}
+
+/* Most blocks lie in a box of no more cells than a register has lanes. Then one register of results is gathered for
+ * those cells, and the block's are permutations of it. */
+INLINE bool permute_results(const call *self, const listed_register *list, int count, const uints *places) {
+    uints low = ~0U, flipped_high = ~0U;
+    for (int i = 0; i < count; i++) {
+        low = lower_corner(low, places[i]);
+        flipped_high = lower_corner(flipped_high, ~places[i]);
+    }
+    const uint32_t corner = lowest_corner(low), reach = ~lowest_corner(flipped_high) - corner;
+    int shifts[CELL_KEYS], bits = 0; /* a lane's number has the first key's place in the box in its lowest bits */
+    uints box = corner;
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        int own_bits = 31 - __builtin_clz(2 * (reach >> 8 * key & 0xff) + 1);
+        shifts[key] = 8 * key - bits;
+        box += (as_uints(lane_numbers()) >> bits & ((1U << own_bits) - 1)) << 8 * key;
+        bits += own_bits;
+    }
+    if (1 << bits > LANES)
         return false;
-    const uint32_t *first = table_of(self) + 4 * rows_of(self, corner)[0];
+    lane_array rows = {rows_of(self, box)};
+    SPILL(rows);
+    uints results[CELL_RESULTS];
     UNROLLED for (int group = 0; group < self->quads; group++) {
-        uints rows[4];
-        uints squares[4];
-        UNROLLED for (uint32_t i = 0; i < 4; i++) {
-            rows[i] = load_quads(first + 4 * ((i / 2 * side + i % 2) * self->quads + group), 0, &(lane_array){0}, 0);
+        gather_quads(table_of(self) + 4 * group, sizeof(quad), &rows, results + 4 * group);
+    }
+    for (int i = 0; i < count; i++) {
+        listed_register reg = list[i];
+        uints steps = places[i] - corner, lanes = steps;
+        UNROLLED for (int key = 1; key < self->keys; key++) {
+            lanes |= (key > 1 ? steps & 0xff0000 : steps) >> shifts[key];
         }
-        transpose_quads(rows, squares);
-        EACH_BUSY(reg, self) {
-            uints steps = places[reg] - corner;
-            uints four[4];
-            UNROLLED for (int i = 0; i < 4; i++) {
-                four[i] = bits_of(X86(vpermilvarps)(from_bits(squares[i]), as_ints(steps | steps >> 7)));
-            }
-            write_results(self, reg, group, four);
+        UNROLLED for (int result = 0; result < 4 * self->quads; result++) {
+            if (has_result(self, result))
+                *vector_at(self, reg, self->keys + result) =
+                    bits_of(X86(permvarsf)(from_bits(results[result]), as_ints(lanes)));
         }
     }
     return true;
 }
 #endif
 
-INLINE bool read_window(const call *self) {
-    uints places[KERNEL_MOST_REGISTERS];
-    uint32_t outside = 0;
-    EACH_BUSY(reg, self)
-        outside |= find_places(self, reg, &places[reg]) & self->lanes->of[reg];
-    if (outside)
-        return false;
+/* Makes the cell of a register's last lane the window's last cell. */
+INLINE void remember_last(const call *self, listed_register reg) {
+    self->window->has_last = true;
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        self->window->last[key] = (*vector_at(self, reg, key))[LANES - 1];
+    }
+    UNROLLED for (int i = 0; i < 4 * self->quads; i++) {
+        if (has_result(self, i))
+            last_results(self)[(ptrdiff_t)i * self->site.registers] = (*vector_at(self, reg, self->keys + i))[LANES - 1];
+    }
+}
+
+/* Serves the wanted registers that lie in the window. The others are still wanted. */
+INLINE void read_window(const call *self) {
+    cell_exchange *exchange = self->exchange;
+    const listed_register *list = exchange->first;
+    const int count = (int)(exchange->end - list);
+    const uint32_t origin[] = {self->window->origin[0], self->window->origin[1], self->window->origin[2]};
+    uints places[KERNEL_MOST_REGISTERS], outside[KERNEL_MOST_REGISTERS], any_outside = 0;
+    for (int i = 0; i < count; i++)
+        any_outside |= outside[i] = find_places(self, origin, list[i], &places[i]);
+    listed_register *left = exchange->first = exchange->missed, served = list[count - 1];
+    if (any(any_outside != 0)) {
+        served = NULL;
+        for (int i = 0; i < count; i++) {
+            if (any(outside[i] != 0))
+                *left++ = list[i];
+            else
+                gather_results(self, served = list[i], places[i]);
+        }
+    }
 #if LANES > 4
-    if (self->keys == 2 && read_square(self, places))
-        return true;
+    else if (count < LEAST_PERMUTED || !permute_results(self, list, count, places))
+#else
+    else
 #endif
-    EACH_BUSY(reg, self) {
-        lane_array rows = {rows_of(self, places[reg])};
-        SPILL(rows);
-        UNROLLED for (int group = 0; group < self->quads; group++) {
-            uints four[4];
-            gather_quads(table_of(self) + 4 * group, sizeof(quad), &rows, four);
-            write_results(self, reg, group, four);
-        }
-    }
-    return true;
+        for (int i = 0; i < count; i++)
+            gather_results(self, list[i], places[i]);
+    exchange->end = left;
+    if (served && self->site.has_last)
+        remember_last(self, served);
 }
 
-/* Centres the window on the running pixels' cells, unless they are too far apart for it to serve other blocks too. */
+/* Centres the window on the missed cells, unless they are too far apart for it to serve other blocks too. */
 INLINE bool place_window(const call *self) {
     const int side = 1 << CELL_SIDE_BITS(self->keys);
     uint32_t origin[CELL_KEYS];
@@ -200,12 +216,10 @@ INLINE bool place_window(const call *self) {
         uint32_t zero = is_float(self, key) ? ROUNDER_BITS : 0;
         ints low = INT32_MAX;
         ints high = INT32_MIN;
-        EACH_BUSY(reg, self) {
-            uints bits = record_at(self, reg)[key];
-            ints cell = bits == SIGN_BIT ? (ints)INT32_MIN : as_ints(cell_numbers(self, key, bits) - zero);
-            ints running = ((uints)self->lanes->of[reg] >> as_uints(lane_numbers()) & 1) != 0;
-            low = running ? __builtin_elementwise_min(low, cell) : low;
-            high = running ? __builtin_elementwise_max(high, cell) : high;
+        for (const listed_register *reg = self->exchange->first; reg < self->exchange->end; reg++) {
+            ints cell = as_ints(cell_numbers(self, key, *vector_at(self, *reg, key)) - zero);
+            low = __builtin_elementwise_min(low, cell);
+            high = __builtin_elementwise_max(high, cell);
         }
         int64_t lowest = __builtin_reduce_min(low);
         int64_t extent = __builtin_reduce_max(high) - lowest + 1;
@@ -213,35 +227,47 @@ INLINE bool place_window(const call *self) {
             return false;
         origin[key] = zero + (uint32_t)(lowest - (side - extent) / 2);
     }
-    __builtin_memcpy(self->entry->origin, origin, self->keys * sizeof origin[0]);
+    __builtin_memcpy(self->window->origin, origin, self->keys * sizeof origin[0]);
     return true;
 }
 
-INLINE int32_t list_window(const call *self) {
-    const int bits = CELL_SIDE_BITS(self->keys);
-    const int count = CELL_WINDOW(self->keys) / LANES;
-    for (int i = 0; i < count; i++) {
-        uints row = as_uints(lane_numbers() + i * LANES);
-        UNROLLED for (int key = 0; key < self->keys; key++) {
-            uints cell = (row >> key * bits & ((1U << bits) - 1)) + self->entry->origin[key];
-            record_at(self, self->site->registers + i)[key] =
-                is_float(self, key) ? bits_of(from_bits(cell) - ROUNDER) : cell;
-        }
-    }
-    return self->site->registers + count;
+/* The same call, on the records that a window is filled through. */
+INLINE call for_filling(const call *self) {
+    call filling = *self;
+    filling.records = (uintptr_t)(self->exchange + 1) - (uintptr_t)self->exchange->all[0];
+    return filling;
 }
 
-INLINE void keep_window(const call *self) {
-    for (int i = 0; i < CELL_WINDOW(self->keys) / LANES; i++) {
-        const uints *results = record_at(self, self->site->registers + i) + self->keys;
-        for (int group = 0; group < self->quads; group++) {
+/* Asks for the window's next cells. */
+INLINE cell_answer list_cells(call self) {
+    const int bits = CELL_SIDE_BITS(self.keys);
+    cell_exchange *exchange = self.exchange;
+    for (int i = 0; i < self.site.registers; i++, exchange->cells_listed += LANES) {
+        uints row = as_uints(lane_numbers() + exchange->cells_listed);
+        UNROLLED for (int key = 0; key < self.keys; key++) {
+            uints cell = (row >> key * bits & ((1U << bits) - 1)) + self.window->origin[key];
+            *vector_at(&self, exchange->all[i], key) = is_float(&self, key) ? bits_of(from_bits(cell) - ROUNDER) : cell;
+        }
+    }
+    exchange->records = exchange + 1;
+    exchange->first = exchange->all;
+    exchange->end = exchange->all + self.site.registers;
+    return CELL_WORK_AND_ASK_AGAIN;
+}
+
+/* Puts the results for the cells that were last listed into the table. */
+INLINE void keep_cells(call self) {
+    int row = self.exchange->cells_listed - self.site.registers * LANES;
+    for (int i = 0; i < self.site.registers; i++, row += LANES) {
+        for (int group = 0; group < self.quads; group++) {
             uints four[4];
             unsigned char *places[LANES];
             UNROLLED for (int k = 0; k < 4; k++) {
-                four[k] = results[4 * group + k < self->site->results ? 4 * group + k : 0];
+                int result = 4 * group + k < self.site.results ? 4 * group + k : 0;
+                four[k] = *vector_at(&self, self.exchange->all[i], self.keys + result);
             }
             UNROLLED for (int lane = 0; lane < LANES; lane++) {
-                places[lane] = (unsigned char *)(table_of(self) + 4 * ((i * LANES + lane) * self->quads + group));
+                places[lane] = (unsigned char *)(table_of(&self) + 4 * ((row + lane) * self.quads + group));
             }
             scatter_quads(four, places);
         }
@@ -249,57 +275,66 @@ INLINE void keep_window(const call *self) {
 }
 
 INLINE void earn(const call *self, int amount) {
-    int credit = self->entry->credit + amount;
-    self->entry->credit = credit < MOST_CREDIT * window_cost(self) ? credit : MOST_CREDIT * window_cost(self);
+    int credit = self->window->credit + amount;
+    self->window->credit = credit < MOST_CREDIT * window_cost(self) ? credit : MOST_CREDIT * window_cost(self);
 }
 
-/* What is left when the window does not have the block. */
-INLINE int32_t serve_miss(const call *self, int32_t worked) {
-    cell_entry *entry = self->entry;
-    const cell_site *site = self->site;
-    if (worked) {
-        if (worked > site->registers) {
-            keep_window(self);
-            entry->has_window = true;
-            read_window(self);
-        }
-        remember_last(self);
-        return 0;
+INLINE cell_answer start_window(const call *self) {
+    cell_exchange *exchange = self->exchange;
+    int count = (int)(exchange->end - exchange->first);
+    __builtin_memmove(exchange->missed, exchange->first, count * sizeof *exchange->missed);
+    exchange->missed_end = exchange->missed + count;
+    self->window->credit -= window_cost(self);
+    return list_cells(for_filling(self));
+}
+
+INLINE void back_off(const call *self, int unserved) {
+    cell_window *window = self->window;
+    window->backoff = window->last_backoff =
+        window->last_backoff < LONGEST_BACKOFF / 2 ? 2 * window->last_backoff + SHORTEST_BACKOFF : LONGEST_BACKOFF;
+    earn(self, window->backoff * unserved * self->site.cost / TRIAL_SHARE);
+}
+
+INLINE cell_answer serve(const call *self, int32_t stale) {
+    cell_exchange *exchange = self->exchange;
+    cell_window *window = self->window;
+    bool is_new = exchange->cells_listed;
+    if (is_new) {
+        keep_cells(for_filling(self));
+        if (exchange->cells_listed < CELL_WINDOW(self->keys))
+            return list_cells(for_filling(self));
+        exchange->cells_listed = 0;
+        exchange->first = exchange->missed;
+        exchange->end = exchange->missed_end;
+    } else if (stale & CELL_STALE_RECORDS) {
+        exchange->first = exchange->all;
+        exchange->end = exchange->all + self->site.registers;
     }
-    if (entry->credit >= -MOST_DEBT * window_cost(self) && place_window(self)) {
-        entry->credit -= window_cost(self);
-        return list_window(self);
+    /* The credit of a stale window is kept, since one is likely to pay as well here as it did there. */
+    window->is_filled = is_new || (window->is_filled && !(stale & CELL_STALE_WINDOW));
+    window->has_last &= !(stale & CELL_STALE_WINDOW);
+    exchange->records = exchange->all[0] + self->records;
+    if (window->backoff) {
+        window->backoff--;
+        return CELL_WORK;
     }
-    entry->backoff = entry->last_backoff =
-        entry->last_backoff < LONGEST_BACKOFF / 2 ? 2 * entry->last_backoff + SHORTEST_BACKOFF : LONGEST_BACKOFF;
-    earn(self, entry->backoff * __builtin_popcount(self->busy) * site->cost / TRIAL_SHARE);
-    return site->registers;
+    int wanted = (int)(exchange->end - exchange->first);
+    if (window->is_filled)
+        read_window(self);
+    int unserved = (int)(exchange->end - exchange->first), served = wanted - unserved;
+    earn(self, served * (self->site.cost - LOOKUP_COST - QUAD_COST * self->quads / 2));
+    if (served >= unserved)
+        window->last_backoff = 0;
+    else if (window->credit >= -MOST_DEBT * window_cost(self) && place_window(self))
+        return start_window(self);
+    else
+        back_off(self, unserved);
+    return unserved ? CELL_WORK : CELL_DONE;
 }
 
-INLINE bool serve_hit(call own) {
-    /* A copy, which no store to the records can be taken to change. */
-    const cell_site site = *own.site;
-    const call *self = &own;
-    own.site = &site;
-    if (!self->entry->has_window || !read_window(self))
-        return false;
-    remember_last(self);
-    self->entry->last_backoff = 0;
-    earn(self, __builtin_popcount(self->busy) * (self->site->cost - LOOKUP_COST - QUAD_COST * self->quads / 2));
-    return true;
-}
-
-#define DEFINE(keys, quads)                                                                                            \
-    static __attribute__((noinline)) int32_t miss_##keys##_##quads(                                                    \
-        cell_entry *entry, void *records, const cell_site *site, const cell_lanes *lanes, int32_t worked) {                     \
-        return serve_miss(&(call){entry, records, site, lanes, busy_registers(lanes), keys, quads}, worked);                                  \
-    }                                                                                                                  \
-    static int32_t serve_##keys##_##quads(cell_entry *entry, void *records, const cell_site *site, const cell_lanes *lanes,     \
-                                          int32_t worked) {                                                            \
-        const call own = {entry, records, site, lanes, busy_registers(lanes), keys, quads};                                                   \
-        if (!worked && serve_hit(own))                                                 \
-            return 0;                                                                                                  \
-        return miss_##keys##_##quads(entry, records, site, lanes, worked);                                             \
+#define DEFINE(keys, quads) \
+    static cell_answer serve_##keys##_##quads(cell_exchange *exchange, const cell_site *site, cell_window *window, void *records, int32_t stale) { \
+        return serve(&(call){exchange, *site, window, (uintptr_t)records - (uintptr_t)exchange->all[0], keys, quads}, stale); \
     }
 #define ENTER(keys, quads) runtime->cells[(keys) - 1][(quads) - 1] = serve_##keys##_##quads;
 #define EACH_SHAPE(F) F(1, 1) F(1, 2) F(1, 3) F(1, 4) F(2, 1) F(2, 2) F(2, 3) F(2, 4) F(3, 1) F(3, 2) F(3, 3) F(3, 4)

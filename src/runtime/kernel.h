@@ -75,46 +75,58 @@ struct texture {
     texture_level levels[TEXTURE_MOST_LEVELS];
 };
 
-/* Lattice cells.
+/* Lattice cells; see jit/cell_memos.c.
  *
- * An entry keeps what one cell memo gave in one iteration of the loops around it: the last cell, which the kernel
- * checks for itself, and a table for a window of cells. In memory a cell_entry is followed by a vector for each of the
- * last cell's results, and then by the table, which has a row of results for each cell.
- *
- * Keys and results pass through records, each of a vector for every key and then for every result. The first records
- * are the block's registers, and the window's cells follow. */
+ * Keys and results pass through *records*, which have a vector for each register of the block: first those of each key,
+ * and then those of each result. In memory a cell_window is followed by a vector for each result of its last cell, and
+ * then by its table, which has a row of results for each of its cells. */
 
-enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 6 };
+enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 5 };
 
 #define CELL_SIDE_BITS(keys) ((keys) == 1 ? 8 : (keys) == 2 ? 4 : 3)
 #define CELL_WINDOW(keys) (1 << (keys) * CELL_SIDE_BITS(keys))
 #define CELL_QUADS(results) (((results) + 3) / 4) /* a row of the table has this many times four words */
 
-typedef struct cell_entry {
-    uint32_t last[CELL_KEYS];
-    uint32_t origin[CELL_KEYS];
-    int32_t has_window;
+typedef struct cell_window {
+    _Alignas(KERNEL_ALIGNMENT) uint32_t origin[CELL_KEYS];
+    uint32_t last[CELL_KEYS]; /* the keys of a cell that it has served */
+    int32_t is_filled, has_last; /* each 0 or 1 */
     int32_t credit;       /* what windows have saved so far, less what they have cost */
-    int32_t backoff;      /* while positive, the kernel counts it down and runs the body without looking here */
+    int32_t backoff;      /* for so many more blocks, nothing is looked up */
     int32_t last_backoff; /* how long the latest one was; 0 once a window has served a block */
     uint32_t tags[CELL_TAGS];
-} cell_entry;
+} cell_window;
 
 typedef struct cell_site {
     int32_t registers, results;
     int32_t float_keys; /* a bit for each key */
     int32_t cost;       /* of the memo's body */
+    int32_t has_last;   /* the kernel uses the window's last cell */
 } cell_site;
 
-/* A bit for each running lane, in each register. */
-typedef struct cell_lanes {
-    uint16_t of[KERNEL_MOST_REGISTERS];
-} cell_lanes;
+/* Registers are listed as the address of the scratch memory, plus a vector for each register before them. */
+typedef unsigned char *listed_register;
 
-/* Tries to fill in the results of the block's records, for the running lanes. Returns 0 if it has. Otherwise
- * the kernel works out results, and calls again with `worked` set to the returned number: for the block's own records
- * if that is `registers`, or else for the window's records, which end there. */
-typedef int32_t cell_function(cell_entry *entry, void *records, const cell_site *site, const cell_lanes *lanes, int32_t worked);
+/* What passes between a kernel and a cell_function. Room for the records of one more block follows it. */
+typedef struct cell_exchange {
+    _Alignas(KERNEL_ALIGNMENT) listed_register missed[KERNEL_MOST_REGISTERS + 1];
+    listed_register *all; /* the block's registers */
+    /* What is wanted of the function, and then what it wants of the kernel. */
+    void *records;
+    listed_register *first, *end;
+    /* The function's own, while a window is being filled. */
+    listed_register *missed_end;
+    int32_t cells_listed;
+} cell_exchange;
+
+enum { CELL_STALE_RECORDS = 1, CELL_STALE_WINDOW = 2 };
+typedef enum cell_answer { CELL_DONE, CELL_WORK, CELL_WORK_AND_ASK_AGAIN } cell_answer;
+
+/* Sees to it that the listed registers of `records` get their results; all of them, if the records are stale. Where the
+ * window does not have those, it asks the kernel to run the memo's body. The kernel lists them in `exchange->first` and
+ * `exchange->end`. */
+typedef cell_answer cell_function(cell_exchange *exchange, const cell_site *site, cell_window *window, void *records,
+                                  int32_t stale);
 
 /* The part of the runtime that kernels call rather than inline. There is one for each instruction set. */
 typedef struct kernel_runtime {
