@@ -9,7 +9,8 @@
  * What is most likely at hand depends on the loops around the memo.
  * - In a march, a ray's next step is often in the same cell. So the records are kept, and only the registers whose keys
  *   have changed are looked up.
- * - Elsewhere the whole block is often in the cell that the last block ended in, which the window keeps. */
+ * - Elsewhere the whole block often has the results of an earlier one: it is in the same cell, or in one of a box of cells
+ *   that are all alike. The window keeps that box. */
 #include "jit/memos.h"
 
 enum {
@@ -18,14 +19,12 @@ enum {
 };
 
 _Static_assert(IR_CELL_KEYS - CELL_KEYS == 0 && IR_CELL_RESULTS - CELL_RESULTS == 0, "cell memos fit");
-_Static_assert(sizeof(cell_window) == KERNEL_ALIGNMENT, "vectors follow a window");
 
 typedef struct cell_memo {
     const ir_node *node;
     uint32_t keys, results;
     bool keeps_records;
     LLVMValueRef records, window;
-    location own_records; /* where they are not kept */
     entry_choice window_choice;
 } cell_memo;
 
@@ -74,7 +73,7 @@ static LLVMValueRef claim(const emitter *self, const entry_choice *choice, LLVMV
 
 static void choose_window(emitter *self, cell_memo *memo) {
     size_t table_size = (size_t)CELL_WINDOW(memo->keys) * CELL_QUADS(memo->results) * 4 * sizeof(uint32_t);
-    size_t size = ROUND_UP(sizeof(cell_window) + memo->results * block_size(self) + table_size, KERNEL_ALIGNMENT);
+    size_t size = sizeof(cell_window) + table_size;
     const entry_choice *choice = &memo->window_choice;
     memo->window_choice =
         memo_choose_entry(self, memo->node->depends & ~IR_ON_PIXEL, memo->node->construct->inputs, CELL_BYTES / size);
@@ -95,7 +94,7 @@ static LLVMValueRef describe_site(const emitter *self, const cell_memo *memo) {
     } constant = {{.registers = (int32_t)self->register_count,
                    .results = (int32_t)memo->results,
                    .cost = (int32_t)MIN_OF(ir_cost(memo->node), 4096),
-                   .has_last = !memo->keeps_records}};
+                   .is_bounded = !memo->keeps_records}};
     for (uint32_t key = 0; key < memo->keys; key++)
         constant.site.float_keys |= (memo->node->args.at[key]->type == IR_FLOAT) << key;
     return emit_constant_data(self, constant.words, COUNT_OF(constant.words));
@@ -112,8 +111,8 @@ static void run_body_as_asked(emitter *self, const cell_memo *memo) {
     memo_run_body(self, memo->node, places, &list);
 }
 
-/* Fills in the results of the wanted registers' records. */
-static void look_up(emitter *self, const cell_memo *memo, LLVMValueRef stale) {
+/* Fills in the results of the wanted registers' records, unless it returns CELL_ALIKE. */
+static LLVMValueRef look_up(emitter *self, const cell_memo *memo, LLVMValueRef stale) {
     LLVMBuilderRef builder = self->builder;
     LLVMBasicBlockRef ask = emit_new_block(self), done = emit_new_block(self);
     emit_fall_into(self, ask);
@@ -122,10 +121,11 @@ static void look_up(emitter *self, const cell_memo *memo, LLVMValueRef stale) {
                                       offsetof(kernel_runtime, cells) + shape * sizeof(cell_function *));
     LLVMValueRef answer = emit_call(self, self->i32, function,
                                     ARGUMENTS(self->cell_exchange, describe_site(self, memo), memo->window, memo->records, stale));
-    emit_leave_if(self, LLVMBuildICmp(builder, LLVMIntEQ, answer, emit_int(self, CELL_DONE), ""), done, EITHER);
+    emit_leave_if(self, LLVMBuildICmp(builder, LLVMIntULT, answer, emit_int(self, CELL_WORK), ""), done, EITHER);
     run_body_as_asked(self, memo);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, answer, emit_int(self, CELL_WORK), ""), done, ask);
     emit_enter(self, done);
+    return answer;
 }
 
 /* ---- In a march ---- */
@@ -180,59 +180,93 @@ static location reuse_records(emitter *self, cell_memo *memo, ir_dependence marc
 
 /* ---- Elsewhere ---- */
 
-/* Writes the keys. Returns the union of the running lanes that are not in the window's last cell. */
-static LLVMValueRef write_keys(emitter *self, const cell_memo *memo) {
-    LLVMValueRef same = NULL;
-    for (uint32_t key = 0; key < memo->keys; key++) {
-        LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-        size_t offset = offsetof(cell_window, last) + key * sizeof(uint32_t);
-        LLVMValueRef last = emit_splat(self, emit_load(self, self->i32, memo->window, offset));
-        LLVMPositionBuilderAtEnd(self->builder, in_sweep);
-        location place = memo->own_records;
-        place.offset += key * block_size(self);
-        LLVMValueRef bits = key_bits(self, memo, key);
-        emit_write(self, &place, bits);
-        LLVMValueRef equal = emit_mask(self, LLVMBuildICmp(self->builder, LLVMIntEQ, bits, last, ""));
-        same = same ? LLVMBuildAnd(self->builder, same, equal, "") : equal;
-    }
-    return emit_union(self, emit_running_where(self, same, false));
+/* The lowest or the highest of each lane's numbers, over the sweep's registers. */
+static LLVMValueRef bound(emitter *self, LLVMValueRef numbers, bool is_high) {
+    if (!emit_sweeps_are_loops(self))
+        return numbers;
+    LLVMValueRef so_far = emit_carry(self, emit_splat(self, emit_int(self, is_high ? INT32_MIN : INT32_MAX)));
+    numbers = emit_intrinsic(self, is_high ? "llvm.smax" : "llvm.smin", ARGUMENTS(so_far, numbers));
+    emit_feed_phi(self, so_far, numbers);
+    return numbers;
 }
 
-static location reuse_last_cell(emitter *self, cell_memo *memo) {
+/* Writes the keys, and ends the sweep. Gives the lowest and the highest numbers of each key, in each lane. */
+static void write_keys(emitter *self, const cell_memo *memo, location place, LLVMValueRef bounds[CELL_KEYS][2]) {
     LLVMBuilderRef builder = self->builder;
-    memo->own_records = emit_temporary(self, memo->keys + memo->results, emit_end_of(self, memo->node));
-    memo->own_records.step = NULL;
-    for (uint32_t i = 0; i < memo->results; i++)
-        emit_keep_until(&memo->own_records, self->values[memo->node->construct->results.at[i]->id].last_use);
-    LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-    choose_window(self, memo);
-    LLVMPositionBuilderAtEnd(builder, in_sweep);
-    LLVMValueRef leaves_cell = emit_any(self, write_keys(self, memo));
+    LLVMValueRef least_bits[CELL_KEYS] = {0}; /* -0 has the least of all */
+    for (uint32_t key = 0; key < memo->keys; key++, place.offset += block_size(self)) {
+        const ir_node *node = memo->node->args.at[key];
+        LLVMValueRef bits = key_bits(self, memo, key), numbers = bits;
+        emit_write(self, &place, bits);
+        if (node->type == IR_FLOAT) {
+            least_bits[key] = bound(self, bits, false);
+            numbers = LLVMBuildFAdd(builder, emit_use(self, node, true), emit_splat(self, LLVMConstReal(self->f32, ROUNDER)), "");
+            numbers = LLVMBuildBitCast(builder, numbers, LLVMTypeOf(bits), "");
+        }
+        bounds[key][0] = bound(self, numbers, false);
+        bounds[key][1] = bound(self, numbers, true);
+    }
+    emit_end_sweep(self);
+    LLVMValueRef minus_zero = emit_splat(self, emit_int(self, INT32_MIN));
+    for (uint32_t key = 0; key < memo->keys; key++)
+        if (least_bits[key])
+            bounds[key][0] = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, least_bits[key], minus_zero, ""),
+                                             minus_zero, bounds[key][0], "");
+}
 
-    LLVMValueRef stale = claim_window(self, memo), last_results = emit_offset(self, memo->window, sizeof(cell_window));
-    LLVMValueRef has_last = emit_load(self, self->i32, memo->window, offsetof(cell_window, has_last));
-    LLVMValueRef is_at_hand = LLVMBuildAnd(builder, LLVMBuildICmp(builder, LLVMIntSGT, has_last, stale, ""),
-                                           LLVMBuildNot(builder, leaves_cell, ""), "");
-    LLVMBasicBlockRef done = emit_new_block(self), at_hand = emit_leave_if(self, is_at_hand, done, EITHER);
+static LLVMValueRef leaves_box(emitter *self, const cell_memo *memo, LLVMValueRef bounds[CELL_KEYS][2]) {
+    LLVMValueRef outside = NULL;
+    for (uint32_t key = 0; key < memo->keys; key++)
+        for (unsigned side = 0; side < 2; side++) {
+            size_t offset = side ? offsetof(cell_window, alike.high) : offsetof(cell_window, alike.low);
+            LLVMValueRef edge = emit_splat(self, emit_load(self, self->i32, memo->window, offset + key * sizeof(int32_t)));
+            LLVMValueRef past = emit_mask(self, LLVMBuildICmp(self->builder, side ? LLVMIntSGT : LLVMIntSLT, bounds[key][side], edge, ""));
+            outside = outside ? LLVMBuildOr(self->builder, outside, past, "") : past;
+        }
+    return emit_any(self, outside);
+}
+
+static location reuse_box(emitter *self, cell_memo *memo) {
+    LLVMBuilderRef builder = self->builder;
+    location records = emit_temporary(self, memo->keys + memo->results, emit_end_of(self, memo->node));
+    records.step = NULL;
+    for (uint32_t i = 0; i < memo->results; i++)
+        emit_keep_until(&records, self->values[memo->node->construct->results.at[i]->id].last_use);
+    LLVMValueRef bounds[CELL_KEYS][2];
+    write_keys(self, memo, records, bounds);
+    choose_window(self, memo);
+    memo->records = emit_offset(self, self->scratch, records.offset);
+    LLVMValueRef leaves = leaves_box(self, memo, bounds), stale = claim_window(self, memo);
+
+    LLVMBasicBlockRef alike = emit_new_block(self), done = emit_new_block(self);
+    emit_leave_if(self, LLVMBuildAnd(builder, LLVMBuildNot(builder, leaves, ""), LLVMBuildIsNull(builder, stale, ""), ""), alike, EITHER);
+    for (uint32_t i = 0; i < 2 * memo->keys; i++)
+        emit_store(self, bounds[i / 2][i % 2], self->cell_exchange, offsetof(cell_exchange, bounds) + (size_t)i * KERNEL_ALIGNMENT);
     register_list wanted = wanted_registers(self);
     emit_copy_list(self, &wanted, self->list);
-    memo->records = emit_offset(self, self->scratch, memo->own_records.offset);
-    look_up(self, memo, stale);
-    LLVMValueRef looked_up = emit_offset(self, memo->records, memo->keys * block_size(self));
-    LLVMBasicBlockRef from = emit_fall_into(self, done);
-    /* The last cell's results serve every register. */
-    location results = {.base = emit_phi(self, looked_up, from), .step = emit_phi(self, LLVMConstInt(self->i64, 1, false), from),
-                        .temporary = memo->own_records.temporary};
-    LLVMAddIncoming(results.base, &last_results, &at_hand, 1);
-    LLVMAddIncoming(results.step, (LLVMValueRef[]){LLVMConstNull(self->i64)}, &at_hand, 1);
-    return results;
+    LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, look_up(self, memo, stale), emit_int(self, CELL_ALIKE), "");
+    LLVMBasicBlockRef looked_up = LLVMGetInsertBlock(builder);
+    LLVMBuildCondBr(builder, differs, done, alike);
+
+    /* One vector of each result then serves every register. */
+    emit_enter(self, alike);
+    records.offset += memo->keys * block_size(self);
+    for (uint32_t i = 0; i < memo->results; i++) {
+        size_t offset = offsetof(cell_window, results_alike) + i * sizeof(uint32_t);
+        emit_store(self, emit_splat(self, emit_load(self, self->i32, memo->window, offset)), records.base,
+                   records.offset + i * block_size(self));
+    }
+    emit_fall_into(self, done);
+    records.step = emit_phi(self, LLVMConstInt(self->i64, 1, false), looked_up);
+    LLVMAddIncoming(records.step, (LLVMValueRef[]){LLVMConstNull(self->i64)}, &alike, 1);
+    return records;
 }
 
 void emit_cell_memo(emitter *self, const ir_node *node) {
     ir_dependence marches = find_marches(self, node);
     cell_memo memo = {.node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
     emit_begin_sweep(self);
-    location result = marches ? reuse_records(self, &memo, marches) : reuse_last_cell(self, &memo);
+    location result = marches ? reuse_records(self, &memo, marches) : reuse_box(self, &memo);
     for (uint32_t i = 0; i < memo.results; i++, result.offset += block_size(self))
         self->values[node->construct->results.at[i]->id].home = result;
 }

@@ -8,6 +8,7 @@ opt_sources = files(
   'dependence.c',
   'effects.c',
   'flatten.c',
+  'gates.c',
   'guard.c',
   'hoist.c',
   'loops.c',

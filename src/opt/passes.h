@@ -31,6 +31,7 @@ void opt_guard(ir_shader *shader);
 /* `rate` is 0 for work that is the same for all pixels, or else IR_ON_COLUMN or IR_ON_ROW. */
 void opt_reuse_by_rate(ir_shader *shader, ir_dependence rate);
 void opt_reuse_by_cell(ir_shader *shader);
+void opt_gate_cells(ir_shader *shader);
 void opt_keep_steady(ir_shader *shader, const opt_options *options);
 
 /* rates.c: the first place in a region where work may go, given that its rate memos have to stay at the top. */

@@ -66,6 +66,8 @@ void opt_run(ir_shader *shader, const opt_options *options) {
         PASS(reuse_by_cell);
     if (!options->skip[OPT_GUARD])
         PASS(guard);
+    if (!options->skip[OPT_CELLS] && !options->for_threads)
+        PASS(gate_cells);
     if (!options->skip[OPT_RATES] && !options->for_threads) {
         PASS(reuse_by_rate, IR_ON_COLUMN);
         PASS(reuse_by_rate, IR_ON_ROW);

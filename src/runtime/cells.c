@@ -21,7 +21,6 @@ enum {
     /* In blocks. Each backoff in a row is twice as long as the one before. */
     SHORTEST_BACKOFF = 1,
     LONGEST_BACKOFF = 64,
-    LEAST_PERMUTED = 4, /* registers */
     FARTHEST_CELL = 1 << 21, /* beyond it, adding ROUNDER does not number floats in order */
 };
 
@@ -39,12 +38,8 @@ INLINE uints *vector_at(const call *self, listed_register reg, int index) {
     return (uints *)((uintptr_t)reg + self->records) + (ptrdiff_t)index * self->site.registers;
 }
 
-INLINE uints *last_results(const call *self) {
-    return (uints *)(self->window + 1);
-}
-
 INLINE uint32_t *table_of(const call *self) {
-    return (uint32_t *)(last_results(self) + (ptrdiff_t)self->site.results * self->site.registers);
+    return (uint32_t *)(self->window + 1);
 }
 
 INLINE bool is_float(const call *self, int key) {
@@ -56,176 +51,198 @@ INLINE bool has_result(const call *self, int index) {
     return index <= 4 * (self->quads - 1) || index < self->site.results;
 }
 
-/* Numbers cells so that neighbours differ by one. -0 gets a number that is in no window. */
-INLINE uints cell_numbers(const call *self, int key, uints bits) {
-    return is_float(self, key) ? bits_of(from_bits(bits) + ROUNDER) | as_uints(bits == SIGN_BIT) : bits;
+/* For a key that is known not to be -0. */
+INLINE uints numbers_inside(const call *self, listed_register reg, int key) {
+    uints bits = *vector_at(self, reg, key);
+    return is_float(self, key) ? bits_of(from_bits(bits) + ROUNDER) : bits;
+}
+
+INLINE ints cell_numbers(const call *self, listed_register reg, int key) {
+    ints numbers = as_ints(numbers_inside(self, reg, key));
+    return is_float(self, key) ? (*vector_at(self, reg, key) == SIGN_BIT ? (ints)INT32_MIN : numbers) : numbers;
 }
 
 INLINE int window_cost(const call *self) {
     return CELL_WINDOW(self->keys) / LANES * (self->site.cost + QUAD_COST * self->quads);
 }
 
-INLINE void write_results(const call *self, listed_register reg, int group, const uints four[4]) {
-    UNROLLED for (int i = 0; i < 4; i++) {
-        if (has_result(self, 4 * group + i))
-            *vector_at(self, reg, self->keys + 4 * group + i) = four[i];
-    }
-}
+/* ---- Reading the window ---- */
 
-/* Gives each lane's place in the window, with a byte for each key. Returns a vector that is 0 in the lanes inside. */
-INLINE uints find_places(const call *self, const uint32_t *origin, listed_register reg, uints *places) {
-    uints outside = 0;
-    *places = 0;
+/* Numbers the cells of a box from its corner, with the first key in the lowest bits. */
+typedef struct numbering {
+    int shifts[CELL_KEYS];
+    uint32_t corner; /* what the corner's numbers add up to */
+} numbering;
+
+INLINE numbering number_box(const call *self, const int32_t *low, const int *bits) {
+    numbering made = {0};
     UNROLLED for (int key = 0; key < self->keys; key++) {
-        uints offset = cell_numbers(self, key, *vector_at(self, reg, key)) - origin[key];
-        outside |= offset;
-        *places |= offset << 8 * key;
+        made.shifts[key] = key ? made.shifts[key - 1] + bits[key - 1] : 0;
+        made.corner += (uint32_t)low[key] << made.shifts[key];
     }
-    return outside & ~0U << CELL_SIDE_BITS(self->keys);
+    return made;
 }
 
-/* Where the table has the results for these places, in quads. */
-INLINE ints rows_of(const call *self, uints places) {
+INLINE numbering number_rows(const call *self) {
     const int bits = CELL_SIDE_BITS(self->keys);
-    uints row = 0;
+    return number_box(self, self->window->origin, (const int[]){bits, bits, bits});
+}
+
+INLINE ints places_in(const call *self, const numbering *box, listed_register reg) {
+    uints places = -box->corner;
     UNROLLED for (int key = 0; key < self->keys; key++) {
-        row |= places >> key * (8 - bits) & ((1U << bits) - 1) << key * bits;
+        places += numbers_inside(self, reg, key) << box->shifts[key];
     }
-    return as_ints(row) * self->quads;
+    return as_ints(places);
 }
 
-INLINE void gather_results(const call *self, listed_register reg, uints places) {
-    lane_array rows = {rows_of(self, places)};
+INLINE void gather_rows(const call *self, ints places, uints *results) {
+    lane_array rows = {places * self->quads};
     SPILL(rows);
-    UNROLLED for (int group = 0; group < self->quads; group++) {
-        uints four[4];
-        gather_quads(table_of(self) + 4 * group, sizeof(quad), &rows, four);
-        write_results(self, reg, group, four);
-    }
-}
-
-#if LANES > 4
-typedef uint8_t place_bytes VECTOR_OF(4 * LANES);
-
-INLINE uints lower_corner(uints a, uints b) {
-    return __builtin_bit_cast(
-        uints, __builtin_elementwise_min(__builtin_bit_cast(place_bytes, a), __builtin_bit_cast(place_bytes, b)));
-}
-
-#define PAIRS_SWAPPED(first) (first) ^ 1, (first), ((first) + 2) ^ 1, (first) + 2
-#define HALVES_SWAPPED(first) (first) + 2, (first) + 3, (first), (first) + 1
-#define NEXT_QUAD(first) LANE_NUMBERS((first) ^ 4)
-#define NEXT_BUT_ONE_QUAD(first) LANE_NUMBERS(((first) + 8) % LANES)
-
-INLINE uint32_t lowest_corner(uints corner) {
-    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(PAIRS_SWAPPED)));
-    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(HALVES_SWAPPED)));
-    corner = lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_QUAD)));
-    return lower_corner(corner, SHUFFLE(corner, corner, EACH_QUAD(NEXT_BUT_ONE_QUAD)))[0];
-}
-
-/* Most blocks lie in a box of no more cells than a register has lanes. Then one register of results is gathered for
- * those cells, and the block's are permutations of it. */
-INLINE bool permute_results(const call *self, const listed_register *list, int count, const uints *places) {
-    uints low = ~0U, flipped_high = ~0U;
-    for (int i = 0; i < count; i++) {
-        low = lower_corner(low, places[i]);
-        flipped_high = lower_corner(flipped_high, ~places[i]);
-    }
-    const uint32_t corner = lowest_corner(low), reach = ~lowest_corner(flipped_high) - corner;
-    int shifts[CELL_KEYS], bits = 0; /* a lane's number has the first key's place in the box in its lowest bits */
-    uints box = corner;
-    UNROLLED for (int key = 0; key < self->keys; key++) {
-        int own_bits = 31 - __builtin_clz(2 * (reach >> 8 * key & 0xff) + 1);
-        shifts[key] = 8 * key - bits;
-        box += (as_uints(lane_numbers()) >> bits & ((1U << own_bits) - 1)) << 8 * key;
-        bits += own_bits;
-    }
-    if (1 << bits > LANES)
-        return false;
-    lane_array rows = {rows_of(self, box)};
-    SPILL(rows);
-    uints results[CELL_RESULTS];
     UNROLLED for (int group = 0; group < self->quads; group++) {
         gather_quads(table_of(self) + 4 * group, sizeof(quad), &rows, results + 4 * group);
     }
-    for (int i = 0; i < count; i++) {
-        listed_register reg = list[i];
-        uints steps = places[i] - corner, lanes = steps;
-        UNROLLED for (int key = 1; key < self->keys; key++) {
-            lanes |= (key > 1 ? steps & 0xff0000 : steps) >> shifts[key];
-        }
-        UNROLLED for (int result = 0; result < 4 * self->quads; result++) {
-            if (has_result(self, result))
-                *vector_at(self, reg, self->keys + result) =
-                    bits_of(X86(permvarsf)(from_bits(results[result]), as_ints(lanes)));
-        }
-    }
-    return true;
 }
-#endif
 
-/* Makes the cell of a register's last lane the window's last cell. */
-INLINE void remember_last(const call *self, listed_register reg) {
-    self->window->has_last = true;
-    UNROLLED for (int key = 0; key < self->keys; key++) {
-        self->window->last[key] = (*vector_at(self, reg, key))[LANES - 1];
-    }
+INLINE void write_results(const call *self, listed_register reg, const uints *results) {
     UNROLLED for (int i = 0; i < 4 * self->quads; i++) {
         if (has_result(self, i))
-            last_results(self)[(ptrdiff_t)i * self->site.registers] = (*vector_at(self, reg, self->keys + i))[LANES - 1];
+            *vector_at(self, reg, self->keys + i) = results[i];
     }
+}
+
+INLINE void gather_results(const call *self, const numbering *rows, listed_register reg) {
+    uints results[CELL_RESULTS];
+    gather_rows(self, places_in(self, rows, reg), results);
+    write_results(self, reg, results);
+}
+
+/* The box around the wanted registers' cells. */
+INLINE cell_box find_box(const call *self) {
+    const cell_exchange *exchange = self->exchange;
+    cell_box box;
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        ints low = INT32_MAX, high = INT32_MIN;
+        if (self->site.is_bounded) {
+            low = *(const ints *)exchange->bounds[key][0];
+            high = *(const ints *)exchange->bounds[key][1];
+        }
+        for (const listed_register *reg = exchange->first; !self->site.is_bounded && reg < exchange->end; reg++) {
+            low = __builtin_elementwise_min(low, cell_numbers(self, *reg, key));
+            high = __builtin_elementwise_max(high, cell_numbers(self, *reg, key));
+        }
+        box.low[key] = __builtin_reduce_min(low);
+        box.high[key] = __builtin_reduce_max(high);
+    }
+    return box;
+}
+
+INLINE bool is_in_window(const call *self, const cell_box *box) {
+    uint32_t offsets = 0;
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        uint32_t origin = (uint32_t)self->window->origin[key];
+        offsets |= ((uint32_t)box->low[key] - origin) | ((uint32_t)box->high[key] - origin);
+    }
+    return offsets >> CELL_SIDE_BITS(self->keys) == 0;
+}
+
+/* Notes that the cells of a box all have the results in a lane of `results`. */
+INLINE void note_alike(const call *self, const cell_box *box, const uints *results) {
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        self->window->alike.low[key] = box->low[key];
+        self->window->alike.high[key] = box->high[key];
+    }
+    UNROLLED for (int i = 0; i < 4 * self->quads; i++) {
+        self->window->results_alike[i] = results[i][0];
+    }
+}
+
+INLINE bool are_alike(const call *self, const uints *results) {
+    uints differences = 0;
+    UNROLLED for (int i = 0; i < 4 * self->quads; i++) {
+        differences |= results[i] ^ results[i][0];
+    }
+    return !any(differences != 0);
+}
+
+INLINE uints permute(uints values, ints lanes) {
+#if LANES > 4
+    return bits_of(X86(permvarsf)(from_bits(values), lanes));
+#else
+    return __builtin_shufflevector(values, lanes);
+#endif
+}
+
+/* Most blocks lie in a box of no more cells than a register has lanes. Then one register of results is gathered for
+ * those cells, and the block's are permutations of it. `bits` is how many each key needs. */
+INLINE cell_answer read_small_box(const call *self, const cell_box *box, const int *bits) {
+    const numbering lanes = number_box(self, box->low, bits), rows = number_rows(self);
+    uints places = -rows.corner, results[CELL_RESULTS];
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        ints number = box->low[key] + (lane_numbers() >> lanes.shifts[key] & ((1 << bits[key]) - 1));
+        places += as_uints(__builtin_elementwise_min(number, (ints)box->high[key])) << rows.shifts[key];
+    }
+    gather_rows(self, as_ints(places), results);
+    if (self->site.is_bounded && are_alike(self, results)) {
+        note_alike(self, box, results);
+        return CELL_ALIKE;
+    }
+    for (const listed_register *next = self->exchange->first, *end = self->exchange->end; next < end; next++) {
+        listed_register reg = *next;
+        ints chosen = places_in(self, &lanes, reg);
+        uints own[CELL_RESULTS];
+        UNROLLED for (int i = 0; i < 4 * self->quads; i++) {
+            own[i] = permute(results[i], chosen);
+        }
+        write_results(self, reg, own);
+    }
+    return CELL_DONE;
+}
+
+/* Serves all the wanted registers, whose box lies in the window. */
+INLINE cell_answer read_box(const call *self, const cell_box *box) {
+    int bits[CELL_KEYS], all_bits = 0;
+    UNROLLED for (int key = 0; key < self->keys; key++) {
+        all_bits += bits[key] = 31 - __builtin_clz(2 * (uint32_t)(box->high[key] - box->low[key]) + 1);
+    }
+    if (1 << all_bits <= LANES)
+        return read_small_box(self, box, bits);
+    const numbering rows = number_rows(self);
+    for (const listed_register *reg = self->exchange->first, *end = self->exchange->end; reg < end; reg++)
+        gather_results(self, &rows, *reg);
+    return CELL_DONE;
 }
 
 /* Serves the wanted registers that lie in the window. The others are still wanted. */
-INLINE void read_window(const call *self) {
+INLINE void read_some(const call *self) {
     cell_exchange *exchange = self->exchange;
-    const listed_register *list = exchange->first;
-    const int count = (int)(exchange->end - list);
-    const uint32_t origin[] = {self->window->origin[0], self->window->origin[1], self->window->origin[2]};
-    uints places[KERNEL_MOST_REGISTERS], outside[KERNEL_MOST_REGISTERS], any_outside = 0;
-    for (int i = 0; i < count; i++)
-        any_outside |= outside[i] = find_places(self, origin, list[i], &places[i]);
-    listed_register *left = exchange->first = exchange->missed, served = list[count - 1];
-    if (any(any_outside != 0)) {
-        served = NULL;
-        for (int i = 0; i < count; i++) {
-            if (any(outside[i] != 0))
-                *left++ = list[i];
-            else
-                gather_results(self, served = list[i], places[i]);
+    const numbering rows = number_rows(self);
+    listed_register *left = exchange->missed;
+    for (const listed_register *reg = exchange->first, *end = exchange->end; reg < end; reg++) {
+        uints offsets = 0;
+        UNROLLED for (int key = 0; key < self->keys; key++) {
+            offsets |= as_uints(cell_numbers(self, *reg, key)) - (uint32_t)self->window->origin[key];
         }
+        if (any(offsets >> CELL_SIDE_BITS(self->keys) != 0))
+            *left++ = *reg;
+        else
+            gather_results(self, &rows, *reg);
     }
-#if LANES > 4
-    else if (count < LEAST_PERMUTED || !permute_results(self, list, count, places))
-#else
-    else
-#endif
-        for (int i = 0; i < count; i++)
-            gather_results(self, list[i], places[i]);
+    exchange->first = exchange->missed;
     exchange->end = left;
-    if (served && self->site.has_last)
-        remember_last(self, served);
 }
 
-/* Centres the window on the missed cells, unless they are too far apart for it to serve other blocks too. */
-INLINE bool place_window(const call *self) {
+/* ---- Filling the window ---- */
+
+/* Centres the window on a box, unless that is too large for it to serve other blocks too. */
+INLINE bool place_window(const call *self, const cell_box *box) {
     const int side = 1 << CELL_SIDE_BITS(self->keys);
-    uint32_t origin[CELL_KEYS];
+    int32_t origin[CELL_KEYS];
     UNROLLED for (int key = 0; key < self->keys; key++) {
-        uint32_t zero = is_float(self, key) ? ROUNDER_BITS : 0;
-        ints low = INT32_MAX;
-        ints high = INT32_MIN;
-        for (const listed_register *reg = self->exchange->first; reg < self->exchange->end; reg++) {
-            ints cell = as_ints(cell_numbers(self, key, *vector_at(self, *reg, key)) - zero);
-            low = __builtin_elementwise_min(low, cell);
-            high = __builtin_elementwise_max(high, cell);
-        }
-        int64_t lowest = __builtin_reduce_min(low);
-        int64_t extent = __builtin_reduce_max(high) - lowest + 1;
-        if (extent > side / 2 || lowest < -FARTHEST_CELL || lowest > FARTHEST_CELL)
+        int64_t lowest = box->low[key], extent = box->high[key] - lowest + 1, zero = is_float(self, key) ? ROUNDER_BITS : 0;
+        if (extent > side / 2 || lowest < zero - FARTHEST_CELL || lowest > zero + FARTHEST_CELL)
             return false;
-        origin[key] = zero + (uint32_t)(lowest - (side - extent) / 2);
+        origin[key] = (int32_t)(lowest - (side - extent) / 2);
     }
     __builtin_memcpy(self->window->origin, origin, self->keys * sizeof origin[0]);
     return true;
@@ -245,7 +262,7 @@ INLINE cell_answer list_cells(call self) {
     for (int i = 0; i < self.site.registers; i++, exchange->cells_listed += LANES) {
         uints row = as_uints(lane_numbers() + exchange->cells_listed);
         UNROLLED for (int key = 0; key < self.keys; key++) {
-            uints cell = (row >> key * bits & ((1U << bits) - 1)) + self.window->origin[key];
+            uints cell = (row >> key * bits & ((1U << bits) - 1)) + (uint32_t)self.window->origin[key];
             *vector_at(&self, exchange->all[i], key) = is_float(&self, key) ? bits_of(from_bits(cell) - ROUNDER) : cell;
         }
     }
@@ -311,30 +328,50 @@ INLINE cell_answer serve(const call *self, int32_t stale) {
         exchange->end = exchange->all + self->site.registers;
     }
     /* The credit of a stale window is kept, since one is likely to pay as well here as it did there. */
-    window->is_filled = is_new || (window->is_filled && !(stale & CELL_STALE_WINDOW));
-    window->has_last &= !(stale & CELL_STALE_WINDOW);
+    if (stale & CELL_STALE_WINDOW) {
+        window->is_filled = false;
+        window->alike.low[0] = INT32_MAX;
+        window->alike.high[0] = INT32_MIN;
+    }
+    window->is_filled |= is_new;
     exchange->records = exchange->all[0] + self->records;
     if (window->backoff) {
         window->backoff--;
         return CELL_WORK;
     }
-    int wanted = (int)(exchange->end - exchange->first);
+    const cell_box box = find_box(self);
+    const int wanted = (int)(exchange->end - exchange->first);
+    const int saving = self->site.cost - LOOKUP_COST - QUAD_COST * self->quads / 2;
+    if (window->is_filled && is_in_window(self, &box)) {
+        earn(self, wanted * saving);
+        window->last_backoff = 0;
+        return read_box(self, &box);
+    }
     if (window->is_filled)
-        read_window(self);
+        read_some(self);
     int unserved = (int)(exchange->end - exchange->first), served = wanted - unserved;
-    earn(self, served * (self->site.cost - LOOKUP_COST - QUAD_COST * self->quads / 2));
+    earn(self, served * saving);
     if (served >= unserved)
         window->last_backoff = 0;
-    else if (window->credit >= -MOST_DEBT * window_cost(self) && place_window(self))
+    else if (window->credit >= -MOST_DEBT * window_cost(self) && place_window(self, &box))
         return start_window(self);
     else
         back_off(self, unserved);
     return unserved ? CELL_WORK : CELL_DONE;
 }
 
+/* Nearly all keys are floats, and the loops are shorter where that is known. */
+INLINE cell_answer serve_any(call self, int32_t stale) {
+    const int32_t all_floats = (1 << self.keys) - 1;
+    if (self.site.float_keys != all_floats)
+        return serve(&self, stale);
+    self.site.float_keys = all_floats;
+    return serve(&self, stale);
+}
+
 #define DEFINE(keys, quads) \
     static cell_answer serve_##keys##_##quads(cell_exchange *exchange, const cell_site *site, cell_window *window, void *records, int32_t stale) { \
-        return serve(&(call){exchange, *site, window, (uintptr_t)records - (uintptr_t)exchange->all[0], keys, quads}, stale); \
+        return serve_any((call){exchange, *site, window, (uintptr_t)records - (uintptr_t)exchange->all[0], keys, quads}, stale); \
     }
 #define ENTER(keys, quads) runtime->cells[(keys) - 1][(quads) - 1] = serve_##keys##_##quads;
 #define EACH_SHAPE(F) F(1, 1) F(1, 2) F(1, 3) F(1, 4) F(2, 1) F(2, 2) F(2, 3) F(2, 4) F(3, 1) F(3, 2) F(3, 3) F(3, 4)

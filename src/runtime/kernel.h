@@ -78,30 +78,39 @@ struct texture {
 /* Lattice cells; see jit/cell_memos.c.
  *
  * Keys and results pass through *records*, which have a vector for each register of the block: first those of each key,
- * and then those of each result. In memory a cell_window is followed by a vector for each result of its last cell, and
- * then by its table, which has a row of results for each of its cells. */
+ * and then those of each result. In memory a cell_window is followed by its table, which has a row of results for each
+ * of its cells.
+ *
+ * A cell's *numbers* are its keys as integers that differ by one between neighbours: a float has ROUNDER added, and is
+ * taken as bits. -0 has the number INT32_MIN, which is in no window. */
 
-enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 5 };
+enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 12 };
 
 #define CELL_SIDE_BITS(keys) ((keys) == 1 ? 8 : (keys) == 2 ? 4 : 3)
 #define CELL_WINDOW(keys) (1 << (keys) * CELL_SIDE_BITS(keys))
 #define CELL_QUADS(results) (((results) + 3) / 4) /* a row of the table has this many times four words */
 
+/* The cells from one corner's numbers to the other's. */
+typedef struct cell_box {
+    int32_t low[CELL_KEYS], high[CELL_KEYS];
+} cell_box;
+
 typedef struct cell_window {
-    _Alignas(KERNEL_ALIGNMENT) uint32_t origin[CELL_KEYS];
-    uint32_t last[CELL_KEYS]; /* the keys of a cell that it has served */
-    int32_t is_filled, has_last; /* each 0 or 1 */
+    _Alignas(KERNEL_ALIGNMENT) cell_box alike; /* cells that all have the same results; it may be empty */
+    int32_t origin[CELL_KEYS];
+    int32_t is_filled;
     int32_t credit;       /* what windows have saved so far, less what they have cost */
     int32_t backoff;      /* for so many more blocks, nothing is looked up */
     int32_t last_backoff; /* how long the latest one was; 0 once a window has served a block */
     uint32_t tags[CELL_TAGS];
+    _Alignas(KERNEL_ALIGNMENT) uint32_t results_alike[CELL_RESULTS];
 } cell_window;
 
 typedef struct cell_site {
     int32_t registers, results;
     int32_t float_keys; /* a bit for each key */
     int32_t cost;       /* of the memo's body */
-    int32_t has_last;   /* the kernel uses the window's last cell */
+    int32_t is_bounded; /* the kernel gives the bounds of its cells, and can take CELL_ALIKE for an answer */
 } cell_site;
 
 /* Registers are listed as the address of the scratch memory, plus a vector for each register before them. */
@@ -109,7 +118,9 @@ typedef unsigned char *listed_register;
 
 /* What passes between a kernel and a cell_function. Room for the records of one more block follows it. */
 typedef struct cell_exchange {
-    _Alignas(KERNEL_ALIGNMENT) listed_register missed[KERNEL_MOST_REGISTERS + 1];
+    /* For each key, a vector of the lowest numbers in each lane, and one of the highest. */
+    _Alignas(KERNEL_ALIGNMENT) unsigned char bounds[CELL_KEYS][2][KERNEL_ALIGNMENT];
+    listed_register missed[KERNEL_MOST_REGISTERS + 1];
     listed_register *all; /* the block's registers */
     /* What is wanted of the function, and then what it wants of the kernel. */
     void *records;
@@ -120,7 +131,7 @@ typedef struct cell_exchange {
 } cell_exchange;
 
 enum { CELL_STALE_RECORDS = 1, CELL_STALE_WINDOW = 2 };
-typedef enum cell_answer { CELL_DONE, CELL_WORK, CELL_WORK_AND_ASK_AGAIN } cell_answer;
+typedef enum cell_answer { CELL_DONE, CELL_ALIKE, CELL_WORK, CELL_WORK_AND_ASK_AGAIN } cell_answer;
 
 /* Sees to it that the listed registers of `records` get their results; all of them, if the records are stale. Where the
  * window does not have those, it asks the kernel to run the memo's body. The kernel lists them in `exchange->first` and
