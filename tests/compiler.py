@@ -5,6 +5,7 @@ NACRE_SEEDS=FIRST:END draws other random shaders than the few of an ordinary run
 
 import functools
 import hashlib
+import itertools
 import math
 import os
 import random
@@ -15,12 +16,14 @@ from pathlib import Path
 
 import large_shaders
 import support
+from random_scenes import random_scene
 from random_shaders import random_shader
 from reference import Mesa
 from reference.scene import Scene, picture
 
 SIZE = (71, 45)
-PLAIN = "no-specialise,no-confine,no-unroll,no-flatten,no-hoist,no-guard,no-rates,no-cells,no-steady,pieces=1"
+PLAIN = "no-specialise,no-confine,no-unroll,no-flatten,no-hoist,no-weights,no-guard,no-rates,no-cells,no-steady"
+PLAIN += ",pieces=1"
 TUNINGS = ["", "pieces=1,no-hoist,no-unroll", "pieces=2,no-rates,no-specialise", "pieces=8,no-flatten,no-confine"]
 PIXEL = "void mainImage(out vec4 o, vec2 p) {{\nfloat zero = floor(p.x / 1000.0); int nought = int(zero);\n{}\n}}"
 
@@ -53,6 +56,28 @@ class RandomShaders(support.TestCase):
             for tuning in TUNINGS:
                 with self.subTest(seed=seed, tuning=tuning):
                     self.assertEqual(support.render(scene.path, *options, f"validate,{tuning}", size=SIZE), plain)
+
+    def test_work_is_skipped_only_where_that_changes_nothing(self) -> None:
+        listing, fired = self.folder / "passes.txt", set()
+        for seed in seeds("0:12"):
+            path = self.write(f"{seed}.frag", random_scene(seed))
+            options = ("-i", picture("fractal", (40, 30)), "--fit", "none", "--frames", "0:2", "--no-cache", "--tuning")
+            plain = support.render(path, *options, PLAIN, size=SIZE)
+            self.assertGreater(len(set(plain.data)), 8)
+            for tuning in (f"passes={listing}", "pieces=4"):
+                with self.subTest(seed=seed, tuning=tuning):
+                    self.assertEqual(support.render(path, *options, f"validate,{tuning}", size=SIZE), plain)
+            steps = [step.partition("\n") for step in listing.read_text().split("=== ")]
+            fired |= {after[0] for before, after in itertools.pairwise(steps) if before[2] != after[2]}
+        self.assertLessEqual({"skip_zero_weights(options)", "reuse_by_cell()", "gate_cells()"}, fired)
+
+    def test_a_weight_of_zero_does_not_hide_a_nan_in_a_picture_of_floats(self) -> None:
+        """The kernel for a picture of bytes may skip the work, since every texel is finite."""
+        work = " + ".join(f"sin(texture(iChannel0, p * 0.0{scale}).r)" for scale in range(1, 5))
+        reader = self.write("read.frag", PIXEL.format(f"o.rgb = vec3(0.6 + max(-p.x * p.y, 0.0) * ({work}));"))
+        source = self.write("nan.frag", PIXEL.format("o = vec4(zero / zero);"))
+        self.assertEqual(support.render(reader, "-i", picture("fractal", SIZE)).pixel(0, 0)[0], 153)
+        self.assertEqual(support.render(source, "--then", reader).pixel(0, 0)[0], 0)
 
     def test_steady_values_are_kept_only_while_they_hold(self) -> None:
         shader, listing = support.ROOT / "tests/effects/steady.frag", self.folder / "listing"
@@ -353,12 +378,12 @@ class Loops(support.TestCase):
 
 class Sizes(support.TestCase):
     def test_a_kernel_with_a_large_frame_runs_on_a_small_stack(self) -> None:
-        """Every one of its values is live through the loop."""
-        count = 1200
+        """Every one of its values is live through the loop. With one register to a block, they are on the stack."""
+        count = 8400
         values = "".join(f"float v{i} = fract(p.x * p.y * {i + 1}.0 / 64.0);" for i in range(count))
         uses = "".join(f"o.r = o.r * 0.5 + v{i} * o.g;" for i in range(count))
         path = self.write("wide.frag", PIXEL.format(f"{values} o.g = 0.5; for (int i = nought; i < 2; i++) {{{uses}}}"))
-        options = ("--threads", 1, "--tuning", "pieces=8,no-hoist")
+        options = ("--threads", 1, "--tuning", "pieces=1,no-hoist")
         roomy = support.render(path, *options)
         self.assertGreater(len(set(roomy.data)), 8)
         small = functools.partial(resource.setrlimit, resource.RLIMIT_STACK, (256 << 10, 256 << 10))

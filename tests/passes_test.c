@@ -17,11 +17,12 @@ static bool run_pass(ir_shader *shader, const char *heading) {
     const opt_options *options = &(opt_options){.fixed = &(opt_fixed_uniform){.index = 0, .bits = 1},
                                                 .fixed_count = 1,
                                                 .moving = &(uint32_t){0},
-                                                .moving_count = 1};
+                                                .moving_count = 1,
+ .quantises = true};
     return PASS(build_ssa) || PASS(simplify, OPT_INEXACT) || PASS(simplify, OPT_EXACT) || PASS(lower) ||
            PASS(bound_loops) || PASS(round_constants) || PASS(weigh_loops) || PASS(remove_dead) ||
            PASS(specialise, options) || PASS(confine_arrays) || PASS(unroll) || PASS(flatten) || PASS(hoist) ||
-           PASS(guard) || PASS(reuse_by_rate, 0) || PASS(reuse_by_cell) || PASS(reuse_by_rate, IR_ON_COLUMN) ||
+           PASS(skip_zero_weights, options) || PASS(gate_cells) || PASS(guard) || PASS(reuse_by_rate, 0) || PASS(reuse_by_cell) || PASS(reuse_by_rate, IR_ON_COLUMN) ||
            PASS(reuse_by_rate, IR_ON_ROW) || PASS(keep_steady, options);
 }
 

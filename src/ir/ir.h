@@ -136,7 +136,9 @@ typedef struct ir_shader {
     ir_node *cursor; /* new nodes go before this one */
     uint32_t node_count;
     uint32_t mipmapped;    /* a bit for each slot whose image has several levels */
-    uint32_t moving_slots; /* likewise for each whose texels are IR_ON_TIME */
+    uint32_t byte_slots;   /* likewise for each whose texels are known to be bytes */
+    bool relies_on_bytes;  /* a pass has made use of that */
+    uint32_t moving_slots; /* and for each whose texels are IR_ON_TIME */
     bool fused;            /* the target has FMA */
     /* Works out a maths function with the kernels' own code. Without it, they are left to run time. */
     float (*fold_function)(ir_op op, float first, float second);

@@ -228,8 +228,8 @@ static LLVMValueRef leaves_box(emitter *self, const cell_memo *memo, LLVMValueRe
 
 static location reuse_box(emitter *self, cell_memo *memo) {
     LLVMBuilderRef builder = self->builder;
-    location records = emit_temporary(self, memo->keys + memo->results, emit_end_of(self, memo->node));
-    records.step = NULL;
+    location room = emit_temporary(self, memo->keys + memo->results, emit_end_of(self, memo->node));
+    location records = {.base = room.base, .offset = room.offset, .temporary = room.temporary};
     for (uint32_t i = 0; i < memo->results; i++)
         emit_keep_until(&records, self->values[memo->node->construct->results.at[i]->id].last_use);
     LLVMValueRef bounds[CELL_KEYS][2];

@@ -89,7 +89,7 @@ static LLVMValueRef use_condition(emitter *self, const ir_node *node) {
 static size_t varying_cost(const ir_region *region) {
     size_t cost = 0;
     for (const ir_node *node = region->first; node; node = node->next)
-        cost += ir_varies(node) ? opt_remaining_cost(node) : 0;
+        cost += !ir_varies(node) ? 0 : ir_is_rate_memo(node) ? ir_ops[IR_MEMO].cost : opt_running_cost(node);
     return cost;
 }
 

@@ -36,4 +36,7 @@ typedef struct kernel_facts {
 /* Adds the kernel to `module`, which declares the functions that it calls in `runtime`. */
 kernel_facts emit_kernel(ir_shader *shader, const emit_options *options, LLVMModuleRef module, LLVMModuleRef runtime);
 
+/* width.c: how many registers make the best block for this shader. */
+unsigned choose_register_count(ir_shader *shader, const isa *target);
+
 #endif

@@ -209,6 +209,8 @@ kernel_facts emit_kernel(ir_shader *shader, const emit_options *options, LLVMMod
     start_function(&self);
     emit_prepare_large(&self);
     (self.has_threads ? emit_thread : emit_blocks)(&self);
+    for (size_t slot = 0; shader->relies_on_bytes && slot < LIMIT_IMAGE_SLOTS; slot++)
+        self.facts.needs[slot] |= shader->byte_slots >> slot & 1 ? TEXTURE_SAME_FORM : 0;
     LLVMDisposeBuilder(self.builder);
     return self.facts;
 }

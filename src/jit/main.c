@@ -105,19 +105,21 @@ static void read_request(ir_shader *shader, compilation *self) {
     const uint32_t *words = self->request->bytes;
     self->stages =
         (spirv_stages){words, words + vertex_words, (size_t)vertex_words, word_count - (size_t)vertex_words, opaque};
-    for (size_t slot = 0; slot < LIMIT_IMAGE_SLOTS; slot++)
+    for (size_t slot = 0; slot < LIMIT_IMAGE_SLOTS; slot++) {
         self->emitter.forms[slot] = (texture_form)json_integer_value(json_array_get(forms, slot));
+        shader->byte_slots |= (uint32_t)!(self->emitter.forms[slot] & TEXTURE_FLOATS) << slot;
+    }
     self->emitter.target =
         strcmp(isa_name, ptx_isa.name) == 0
             ? &ptx_isa
             : &all_isas[find_name(shader, NAMES_OF(all_isas, COUNT_OF(all_isas)), "instruction set", isa_name)];
     self->emitter.format = (nacre_format)format;
+    self->optimiser.quantises = format != NACRE_RGBA32F;
     shader->mipmapped = (uint32_t)mipmapped;
     shader->fused = self->emitter.target->fused;
     shader->fold_function = shader->fused ? runtime_fold : NULL;
     read_fixed_uniforms(shader, self, fixed);
     read_motion(shader, self, moving, moving_slots);
-    self->emitter.register_count = KERNEL_MOST_REGISTERS;
     read_tuning(shader, self, tuning);
     if (isa_has_threads(self->emitter.target)) {
         self->optimiser.for_threads = true;
@@ -173,6 +175,8 @@ static void compile(ir_shader *shader, void *context) {
     read_request(shader, self);
     ir_from_spirv(shader, &self->stages);
     optimise(shader, self);
+    if (!self->emitter.register_count)
+        self->emitter.register_count = choose_register_count(shader, self->emitter.target);
     kernel_facts facts;
     machine_code code =
         machine_compile(shader, &self->emitter, self->optimiser.validate, self->assembly_listing, &facts);

@@ -44,6 +44,7 @@ helpers += {
         'threads.c',
         'values.c',
         'wide_constants.c',
+        'width.c',
       ),
       custom_target(input: bitcode, output: 'runtime_bitcode.c', command: [embed, 'runtime_bitcode', '@OUTPUT@', '@INPUT@']),
     ],

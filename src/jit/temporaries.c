@@ -4,26 +4,36 @@
  * Where a sweep is no loop, and for a uniform phi, a temporary is a variable that LLVM turns back into SSA values. */
 #include "jit/emitter.h"
 
+enum { MOST_TRIED = 512 }; /* for one value, which keeps a huge shader from taking quadratic time */
+
 /* A sweep stores each value as soon as it is made, so it cannot use what it may still have to load. */
 static bool is_free(const emitter *self, const temporary *own) {
     uint32_t now = self->sweep.is_open ? self->sweep.start : self->position;
     return own->busy_until < now && own->held_until < now;
 }
 
+/* The newest come first, so those with long lives are soon out of the way. */
+static temporary *find_free(const emitter *self, unsigned vectors) {
+    temporary *own = self->temporaries;
+    for (int tried = 0; own && tried < MOST_TRIED; own = own->next, tried++)
+        if (own->vectors == vectors && is_free(self, own))
+            return own;
+    return NULL;
+}
+
 location emit_temporary(emitter *self, unsigned vectors, uint32_t until) {
-    temporary **link = &self->temporaries;
-    while (*link && ((*link)->vectors != vectors || !is_free(self, *link)))
-        link = &(*link)->next;
-    if (!*link) {
-        *link = IR_NEW(self->shader, temporary, 1);
-        (*link)->vectors = vectors;
-        (*link)->offset = emit_reserve_scratch(self, (size_t)vectors * self->register_count * self->vector_size);
+    temporary *own = find_free(self, vectors);
+    if (!own) {
+        own = IR_NEW(self->shader, temporary, 1);
+        *own = (temporary){.vectors = vectors, .next = self->temporaries};
+        own->offset = emit_reserve_scratch(self, (size_t)vectors * self->register_count * self->vector_size);
+        self->temporaries = own;
     }
-    (*link)->busy_until = until;
+    own->busy_until = until;
     return (location){.base = self->scratch,
-                      .offset = (*link)->offset,
+                      .offset = own->offset,
                       .step = vectors > 1 ? LLVMConstInt(self->i64, vectors, false) : NULL,
-                      .temporary = *link,
+                      .temporary = own,
                       .is_typed = true};
 }
 

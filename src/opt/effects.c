@@ -68,6 +68,8 @@ void opt_each_input(ir_node *node, void (*visit)(ir_node *input, void *context),
 static size_t running_cost(const ir_node *node, bool reuses_memos) {
     if (reuses_memos && node->op == IR_MEMO)
         return node->immediate == IR_MEMO_CELL ? LOOK_UP_COST : ir_ops[IR_MEMO].cost;
+    if (reuses_memos && !ir_is_per_pixel(node))
+        return 0;
     size_t inside = 0;
     for (unsigned i = 0; i < ir_body_count(node); i++)
         for (const ir_node *inner = node->construct->body[i].first; inner; inner = inner->next)

@@ -109,8 +109,8 @@ static bool has_uniform_result(const ir_node *node) {
 
 /* What does not change with every pixel stays where rates.c can gather it. So does a construct with a uniform
  * result: memos count on that to stay uniform, and to be there at the top of an inner region. */
-static bool can_move(const guarder *self, ir_node *node) {
-    if (node->id >= self->note_count || !ir_is_per_pixel(node) || node->op == IR_BREAK || node->op == IR_YIELD ||
+bool opt_may_be_guarded(ir_node *node) {
+    if (!ir_is_per_pixel(node) || node->op == IR_BREAK || node->op == IR_YIELD ||
         opt_uses_array(node) || has_uniform_result(node))
         return false;
     opt_effects effects = opt_effects_of(node);
@@ -123,7 +123,7 @@ static guard *find_guards(guarder *self, const ir_region *region) {
     self->guards = NULL;
     for (ir_node *node = region->last; node; node = node->previous) {
         const note *own = note_of(self, node);
-        guard *needed = own->needed_in == region && own->needed && can_move(self, node) ? own->needed : NULL;
+        guard *needed = own->needed_in == region && own->needed && node->id < self->note_count && opt_may_be_guarded(node) ? own->needed : NULL;
         if (needed)
             ir_push(self->shader, &needed->nodes, node);
         note_uses(self, node, needed);

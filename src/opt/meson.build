@@ -15,10 +15,13 @@ opt_sources = files(
   'lower.c',
   'phis.c',
   'pipeline.c',
+  'ranges.c',
   'rates.c',
   'simplify.c',
   'specialise.c',
   'ssa.c',
   'steady.c',
   'unroll.c',
+  'weights.c',
+  'zero_signs.c',
 )

@@ -13,6 +13,7 @@ typedef enum opt_pass {
     OPT_HOIST,
     OPT_RATES,
     OPT_CELLS,
+    OPT_WEIGHTS,
     OPT_GUARD,
     OPT_STEADY,
     OPT_PASS_COUNT
@@ -26,6 +27,7 @@ typedef struct opt_fixed_uniform {
 typedef struct opt_options {
     bool skip[OPT_PASS_COUNT];
     bool for_threads;               /* each pixel is shaded alone, so only work for the whole frame can be reused */
+    bool quantises;                 /* the pixels are whole numbers, not floats */
     bool validate;                  /* after every pass */
     FILE *dump;                     /* if not NULL, gets the IR after every pass, under a line "=== PASS" */
     const opt_fixed_uniform *fixed; /* uniforms whose values are known */

@@ -27,6 +27,7 @@ void opt_confine_arrays(ir_shader *shader);
 void opt_flatten(ir_shader *shader);
 void opt_unroll(ir_shader *shader);
 void opt_hoist(ir_shader *shader);
+void opt_skip_zero_weights(ir_shader *shader, const opt_options *options);
 void opt_guard(ir_shader *shader);
 /* `rate` is 0 for work that is the same for all pixels, or else IR_ON_COLUMN or IR_ON_ROW. */
 void opt_reuse_by_rate(ir_shader *shader, ir_dependence rate);
@@ -36,6 +37,12 @@ void opt_keep_steady(ir_shader *shader, const opt_options *options);
 
 /* rates.c: the first place in a region where work may go, given that its rate memos have to stay at the top. */
 ir_node *opt_after_rate_memos(const ir_region *region);
+
+/* guard.c: whether it may move the node behind a branch. */
+bool opt_may_be_guarded(ir_node *node);
+
+/* zero_signs.c: by id, whether the sign of a zero in that value may show. `frame_shows`: it does in the pixels. */
+bool *opt_find_visible_zero_signs(ir_shader *shader, bool frame_shows);
 
 /* algebra.c: a simpler value for the node, built at the cursor if need be, or NULL. May reorder the node's operands. */
 ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_mode mode);
@@ -68,7 +75,7 @@ void opt_each_input(ir_node *node, void (*visit)(ir_node *input, void *context),
 
 /* The cost of a node with its loops run through, a guess standing in for trips that are not known. */
 size_t opt_running_cost(const ir_node *node);
-/* The same, where each memo has its results already. */
+/* The same, where each memo has its results already, and only what changes with every pixel counts. */
 size_t opt_remaining_cost(const ir_node *node);
 
 #endif

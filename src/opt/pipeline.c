@@ -4,7 +4,7 @@
 #include "base/limits.h"
 
 const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "confine", "unroll", "flatten", "hoist",
-                                                    "rates",      "cells",   "guard",  "steady"};
+                                                    "rates",      "cells",   "weights", "guard",  "steady"};
 
 static void finish_pass(ir_shader *shader, const opt_options *options, const char *pass) {
     if (options->dump) {
@@ -64,6 +64,8 @@ void opt_run(ir_shader *shader, const opt_options *options) {
         PASS(reuse_by_rate, 0);
     if (!options->skip[OPT_CELLS] && !options->for_threads)
         PASS(reuse_by_cell);
+    if (!options->skip[OPT_WEIGHTS])
+        PASS(skip_zero_weights, options);
     if (!options->skip[OPT_GUARD])
         PASS(guard);
     if (!options->skip[OPT_CELLS] && !options->for_threads)
