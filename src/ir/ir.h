@@ -60,6 +60,9 @@ enum { IR_COARSE = 2 };
  */
 enum { IR_PRECISE = 1 };
 
+/* The immediate of an FDIV that is one component of a vector divided by a scalar. */
+enum { IR_SHARED_DIVISOR = 1 };
+
 /* What a value may change with, within one frame. opt/dependence.c finds it. */
 typedef uint32_t ir_dependence;
 enum { IR_ON_COLUMN = 1, IR_ON_ROW = 2, IR_ON_PIXEL = IR_ON_COLUMN | IR_ON_ROW };

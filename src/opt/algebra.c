@@ -5,7 +5,10 @@
 
 #include <math.h>
 
-enum { MOST_STORES_PASSED = 64 }; /* on the way back from a load to its value */
+enum {
+    MOST_STORES_PASSED = 64, /* on the way back from a load to its value */
+    MEASURE_DEPTH = 3,
+};
 
 static bool is_float(const ir_node *node, float value) {
     return ir_is_bits(node, ir_float_to_bits(value));
@@ -169,9 +172,29 @@ static ir_node *rewrite_fma(ir_shader *shader, const ir_node *node, opt_mode mod
     return NULL;
 }
 
+static bool is_sum_of_squares(const ir_node *node) {
+    ir_node *const *x = node->args.at;
+    return (node->op == IR_FMUL || node->op == IR_FMA) && x[0] == x[1] &&
+           (node->op == IR_FMUL || is_sum_of_squares(x[2]));
+}
+
+/* A length or its square, perhaps scaled, shifted or bounded by a constant. */
+static bool is_measure(const ir_node *node, int depth) {
+    ir_node *const *x = node->args.at;
+    if (node->op == IR_SQRT || (node->op == IR_FMA && is_sum_of_squares(node)))
+        return true;
+    bool adjusts = node->op == IR_FADD || node->op == IR_FMUL || node->op == IR_FMIN || node->op == IR_FMAX;
+    return adjusts && depth > 0 && x[1]->op == IR_CONST && is_measure(x[0], depth - 1);
+}
+
 /* A reciprocal can miss an exact quotient, and floor() then makes that a whole unit. So it only replaces a divisor that
- * exact quotients are not expected of: one that is neither whole nor a short binary fraction. */
-static ir_node *rewrite_quotient(ir_shader *shader, ir_node *a, const ir_node *b, opt_mode mode) {
+ * exact quotients are not expected of: a constant that is neither whole nor a short binary fraction, or a measure that
+ * a whole vector is divided by, as in p / dot(p, p). */
+static ir_node *rewrite_quotient(ir_shader *shader, const ir_node *node, opt_mode mode) {
+    ir_node *a = node->args.at[0];
+    ir_node *b = node->args.at[1];
+    if (mode == OPT_INEXACT && node->immediate == IR_SHARED_DIVISOR && is_measure(b, MEASURE_DEPTH))
+        return IR(shader, IR_FMUL, a, IR(shader, IR_FDIV, ir_float(shader, 1), b));
     if (b->op != IR_CONST || !isnormal(float_of(b)) || !isnormal(1 / float_of(b)))
         return NULL;
     bool power_of_two = (b->immediate & 0x7fffff) == 0;
@@ -179,12 +202,6 @@ static ir_node *rewrite_quotient(ir_shader *shader, ir_node *a, const ir_node *b
     if (power_of_two || (rounded && mode == OPT_INEXACT))
         return IR(shader, IR_FMUL, a, ir_float(shader, 1 / float_of(b)));
     return NULL;
-}
-
-static bool is_sum_of_squares(const ir_node *node) {
-    ir_node *const *x = node->args.at;
-    return (node->op == IR_FMUL || node->op == IR_FMA) && x[0] == x[1] &&
-           (node->op == IR_FMUL || is_sum_of_squares(x[2]));
 }
 
 /* The greatest number whose rounded root is below `bound`, or at most `bound`. */
@@ -299,7 +316,7 @@ ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_mode mode) {
     case IR_FSUB: return rewrite_sum(shader, node->op, x[0], x[1], mode);
     case IR_FMUL: return rewrite_product(shader, node, mode);
     case IR_FMA: return rewrite_fma(shader, node, mode);
-    case IR_FDIV: return rewrite_quotient(shader, x[0], x[1], mode);
+    case IR_FDIV: return rewrite_quotient(shader, node, mode);
     case IR_SLT: return ir_is_bits(x[0], 1) && counts_mipmap_levels(shader, x[1]) ? ir_bool(shader, true) : NULL;
     case IR_FLT:
     case IR_FLE: return rewrite_comparison(shader, node->op, x);

@@ -298,9 +298,8 @@ INLINE void earn(const call *self, int amount) {
 
 INLINE cell_answer start_window(const call *self) {
     cell_exchange *exchange = self->exchange;
-    int count = (int)(exchange->end - exchange->first);
-    __builtin_memmove(exchange->missed, exchange->first, count * sizeof *exchange->missed);
-    exchange->missed_end = exchange->missed + count;
+    exchange->wanted_first = exchange->first;
+    exchange->wanted_end = exchange->end;
     self->window->credit -= window_cost(self);
     return list_cells(for_filling(self));
 }
@@ -321,8 +320,8 @@ INLINE cell_answer serve(const call *self, int32_t stale) {
         if (exchange->cells_listed < CELL_WINDOW(self->keys))
             return list_cells(for_filling(self));
         exchange->cells_listed = 0;
-        exchange->first = exchange->missed;
-        exchange->end = exchange->missed_end;
+        exchange->first = exchange->wanted_first;
+        exchange->end = exchange->wanted_end;
     } else if (stale & CELL_STALE_RECORDS) {
         exchange->first = exchange->all;
         exchange->end = exchange->all + self->site.registers;

@@ -10,7 +10,7 @@
 /* What holds for a whole block. */
 typedef struct survey {
     uints farthest[2];
-    uints fractions; /* all ORed together */
+    uints fractions[2]; /* all ORed together */
     uints distances; /* likewise, in texels from the first of each four lanes */
 } survey;
 
@@ -20,10 +20,10 @@ INLINE void find_footprint(const texture_interior *inside, const floats position
     UNROLLED for (int axis = 0; axis < 2; axis++) {
         fixed[axis] = bits_of(fused(position[axis], inside->scale[axis], inside->rounder)) - ROUNDER_BITS;
         all->farthest[axis] = __builtin_elementwise_max(all->farthest[axis], fixed[axis]);
+        all->fractions[axis] |= fixed[axis];
     }
     ints index = as_ints((fixed[1] >> 8) * (uint32_t)inside->stride + (fixed[0] >> 8));
     *found = (footprint){{index}, fixed[0], fixed[1]};
-    all->fractions |= fixed[0] | fixed[1];
     all->distances |= distances_in_quad(index);
 }
 
@@ -38,39 +38,54 @@ INLINE bool is_within(const survey *all, const texture_interior *inside, uint32_
 #define SPREAD_3(first) FIRST_OF_QUAD((first) + 3)
 #define SPREAD(vector, lane) SHUFFLE(vector, vector, EACH_QUAD(SPREAD_##lane))
 
-INLINE floats blend_texels(uints near, uints far, floats share) {
-    return share == 0.0F ? from_bits(near) : fused(from_bits(far) - from_bits(near), share, from_bits(near));
+/* Which of a register's lanes have a weight of zero for their far texels along an axis. Those take no part. */
+typedef enum zero_weights { ZERO_IN_NONE, ZERO_IN_SOME, ZERO_IN_ALL } zero_weights;
+
+INLINE uints blend_texels(uints near, uints far, floats share, zero_weights zeros) {
+    uints blend = bits_of(fused(from_bits(far) - from_bits(near), share, from_bits(near)));
+    return zeros == ZERO_IN_ALL ? near : zeros == ZERO_IN_NONE ? blend : share == 0.0F ? near : blend;
 }
 
 /* The blend of one lane of every four, as its four channels. */
-INLINE uints blend_float_square(const texture_interior *inside, const footprint *at, int lane, floats right,
-                                floats down) {
+INLINE uints blend_float_square(const texture_interior *inside, const footprint *at, int lane, const floats shares[2],
+                                const zero_weights zeros[2]) {
     const quad *near = inside->texels, *far = near + inside->stride;
-    floats upper = blend_texels(load_quads(near, sizeof(quad), &at->index, lane),
-                                load_quads(near + 1, sizeof(quad), &at->index, lane), right);
-    floats lower = blend_texels(load_quads(far, sizeof(quad), &at->index, lane),
-                                load_quads(far + 1, sizeof(quad), &at->index, lane), right);
-    return bits_of(blend_texels(bits_of(upper), bits_of(lower), down));
+    uints upper = blend_texels(load_quads(near, sizeof(quad), &at->index, lane),
+                               load_quads(near + 1, sizeof(quad), &at->index, lane), shares[0], zeros[0]);
+    uints lower = blend_texels(load_quads(far, sizeof(quad), &at->index, lane),
+                               load_quads(far + 1, sizeof(quad), &at->index, lane), shares[0], zeros[0]);
+    return blend_texels(upper, lower, shares[1], zeros[1]);
 }
+
+#define BLEND_LANE(lane) blend_float_square(inside, at, lane, (floats[]){SPREAD(right, lane), SPREAD(down, lane)}, zeros)
 
 /* Texels are blended as they lie in memory, and only the results are transposed into a vector for each channel. */
-INLINE void blend_float_squares(const texture_interior *inside, const footprint *at, floats colour[4]) {
+INLINE void blend_float_squares(const texture_interior *inside, const footprint *at, zero_weights along_x,
+                                zero_weights along_y, floats colour[4]) {
+    const zero_weights zeros[] = {along_x, along_y};
     floats right = CONVERT(as_ints(at->right & 255), floats) * (1.0F / 256);
     floats down = CONVERT(as_ints(at->down & 255), floats) * (1.0F / 256);
-    uints blends[4] = {
-        blend_float_square(inside, at, 0, SPREAD(right, 0), SPREAD(down, 0)),
-        blend_float_square(inside, at, 1, SPREAD(right, 1), SPREAD(down, 1)),
-        blend_float_square(inside, at, 2, SPREAD(right, 2), SPREAD(down, 2)),
-        blend_float_square(inside, at, 3, SPREAD(right, 3), SPREAD(down, 3)),
-    };
-    transpose_quads(blends, (uints *)colour);
+    transpose_quads((uints[]){BLEND_LANE(0), BLEND_LANE(1), BLEND_LANE(2), BLEND_LANE(3)}, (uints *)colour);
 }
 
-INLINE void blend_far(const texture_interior *inside, bool is_float, const footprint *at, floats colour[4]) {
-    if (is_float) {
-        blend_float_squares(inside, at, colour);
-        return;
+/* A blur along one axis reads only two texels, and most other reads have no weight of zero to look out for. */
+INLINE void blend_float_block(const texture_interior *inside, texel_form form, const footprint *found,
+                              const bool is_whole[2], register_vectors *colours, int32_t count) {
+    for (int i = 0; i < count; i++) {
+        floats colour[4];
+        if (is_whole[0])
+            blend_float_squares(inside, &found[i], ZERO_IN_ALL, ZERO_IN_SOME, colour);
+        else if (is_whole[1])
+            blend_float_squares(inside, &found[i], ZERO_IN_SOME, ZERO_IN_ALL, colour);
+        else if (any(((found[i].right & 255) == 0) | ((found[i].down & 255) == 0)))
+            blend_float_squares(inside, &found[i], ZERO_IN_SOME, ZERO_IN_SOME, colour);
+        else
+            blend_float_squares(inside, &found[i], ZERO_IN_NONE, ZERO_IN_NONE, colour);
+        keep_channels(form, colour, colours[i]);
     }
+}
+
+INLINE void blend_far(const texture_interior *inside, const footprint *at, floats colour[4]) {
 #if LANES > 4
     blend_scattered(inside, at, colour);
 #else
@@ -92,15 +107,20 @@ INLINE bool sample_interior(const texture_interior *level, texel_form form, cons
     SPILL(found);
     if (!is_within(&all, &inside, 0))
         return false;
-    if (!any(as_ints(all.fractions & 255) != 0)) {
+    const bool is_whole[] = {!any((all.fractions[0] & 255) != 0), !any((all.fractions[1] & 255) != 0)};
+    if (is_whole[0] && is_whole[1]) {
         for (int i = 0; i < count; i++) {
-            read_texels(inside.texels, form.is_float, found[i].index.all, colour);
+            read_lanes(inside.texels, form.is_float, &found[i].index, !form.is_float && is_contiguous(found[i].index.all), colour);
             keep_channels(form, colour, colours[i]);
         }
         return true;
     }
+    if (form.is_float) {
+        blend_float_block(&inside, form, found, is_whole, colours, count);
+        return true;
+    }
 #if LANES > 4
-    if (!form.is_float && inside.end[0] > 3 * 256 && !any(all.distances > 3) && is_within(&all, &inside, 3)) {
+    if (inside.end[0] > 3 * 256 && !any(all.distances > 3) && is_within(&all, &inside, 3)) {
         for (int i = 0; i < count; i++) {
             blend_near(&inside, &found[i], colour);
             keep_channels(form, colour, colours[i]);
@@ -109,7 +129,7 @@ INLINE bool sample_interior(const texture_interior *level, texel_form form, cons
     }
 #endif
     for (int i = 0; i < count; i++) {
-        blend_far(&inside, form.is_float, &found[i], colour);
+        blend_far(&inside, &found[i], colour);
         keep_channels(form, colour, colours[i]);
     }
     return true;

@@ -126,7 +126,7 @@ typedef struct cell_exchange {
     void *records;
     listed_register *first, *end;
     /* The function's own, while a window is being filled. */
-    listed_register *missed_end;
+    listed_register *wanted_first, *wanted_end;
     int32_t cells_listed;
 } cell_exchange;
 

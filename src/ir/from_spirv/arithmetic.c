@@ -227,6 +227,13 @@ static ir_node *read_component(ir_shader *shader, const spirv_instruction *instr
     return expand(shader, instruction->op, x, type, exact);
 }
 
+static bool repeats_one_scalar(const spirv_reader *reader, spirv_value vector) {
+    for (uint32_t i = 1; i < vector.type->size; i++)
+        if (spirv_scalar(reader, vector, i) != spirv_scalar(reader, vector, 0))
+            return false;
+    return vector.type->size > 1;
+}
+
 static bool read_by_component(const spirv_reader *reader, const spirv_instruction *instruction) {
     enum { MOST_OPERANDS = 4 };
     if (instruction->op < SpvOpConvertFToU || instruction->op > SpvOpFwidthCoarse || instruction->count < 3 ||
@@ -244,6 +251,8 @@ static bool read_by_component(const spirv_reader *reader, const spirv_instructio
         result.at[i] = read_component(reader->shader, instruction, x, result.type->scalars[i], exact);
         if (!result.at[i])
             return false;
+        if (instruction->op == SpvOpFDiv && !exact && repeats_one_scalar(reader, operands[1]))
+            result.at[i]->immediate = IR_SHARED_DIVISOR;
     }
     return true;
 }
