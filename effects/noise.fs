@@ -87,7 +87,8 @@ float all_octaves(vec2 p, vec2 first) {
         amplitude *= gain;
         rows *= lacunarity;
     }
-    return full_range ? fill_range(sum / total, sqrt(squares) / total) : sum / total;
+    sum *= 1.0 / total;
+    return full_range ? fill_range(sum, sqrt(squares) / total) : sum;
 }
 
 vec2 warped(vec2 p, vec2 cells) {

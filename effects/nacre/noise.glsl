@@ -113,26 +113,27 @@ float noise_detail(float cells) {
     return clamp(2.0 - 3.5 * cells, 0.0, 1.0);
 }
 
-// A point of the triangular lattice, whose rows each lie half a cell left of the row below: its place, and its slope.
-vec4 noise_lattice_point(vec2 corner, NoiseHash hash) {
-    vec2 centre = vec2(corner.x - 0.5 * corner.y, corner.y);
-    return vec4(centre, noise_direction(floor(centre), hash));
+// The slope at a point of the triangular lattice, whose rows each lie half a cell left of the row below.
+vec2 noise_lattice_slope(vec2 corner, NoiseHash hash) {
+    return 7.7 * noise_direction(floor(vec2(corner.x - 0.5 * corner.y, corner.y)), hash);
 }
 
-float noise_bump(vec2 p, vec4 point) {
-    vec2 away = p - point.xy;
-    float height = max(0.8 - dot(away, away), 0.0);
+float noise_bump(vec2 away, vec2 slope) {
+    float height = max(0.8 - away.y * away.y - away.x * away.x, 0.0);
     height *= height;
-    return height * height * dot(point.zw, away);
+    return height * height * dot(slope, away);
 }
 
 // From -1 to 1. The rows are one unit apart, so that it can repeat; the period along y must be even.
 float noise_simplex(vec2 p, NoiseHash hash) {
     vec2 skewed = vec2(p.x + 0.5 * p.y, p.y), cell = floor(skewed), within = skewed - cell;
+    vec2 away = vec2(within.x - 0.5 * within.y, within.y);
     // Both candidates for the third point follow from the cell alone, so they are hashed once for all its pixels.
-    vec4 first = noise_lattice_point(cell, hash), last = noise_lattice_point(cell + 1.0, hash);
-    vec4 right = noise_lattice_point(cell + vec2(1, 0), hash), above = noise_lattice_point(cell + vec2(0, 1), hash);
-    return 7.7 * (noise_bump(p, first) + noise_bump(p, within.x > within.y ? right : above) + noise_bump(p, last));
+    vec2 first = noise_lattice_slope(cell, hash), last = noise_lattice_slope(cell + 1.0, hash);
+    vec2 right = noise_lattice_slope(cell + vec2(1, 0), hash), above = noise_lattice_slope(cell + vec2(0, 1), hash);
+    bool is_right = within.x > within.y;
+    vec2 third = vec2(away.x + (is_right ? -1.0 : 0.5), away.y - (is_right ? 0.0 : 1.0));
+    return noise_bump(away, first) + noise_bump(third, is_right ? right : above) + noise_bump(away - vec2(0.5, 1), last);
 }
 
 // The distance to the nearest of points that are scattered one to a cell, up to 1.

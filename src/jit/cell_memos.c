@@ -13,6 +13,8 @@
  *   that are all alike. The window keeps that box. */
 #include "jit/memos.h"
 
+#include "opt/passes.h"
+
 enum {
     CELL_BYTES = 2 << 20, /* for the records of one memo, and again for its windows */
     MOST_OCTAVES = 16,
@@ -41,6 +43,7 @@ void emit_prepare_cells(emitter *self) {
     self->facts.has_cells = ir_contains(&self->shader->root, is_cell_memo);
     if (!self->facts.has_cells)
         return;
+    self->shows_zero_sign = opt_find_visible_zero_signs(self->shader, self->options.format == NACRE_RGBA32F);
     self->cell_exchange = memo_reserve(self, sizeof(cell_exchange) + (CELL_KEYS + CELL_RESULTS) * block_size(self));
     emit_store(self, self->whole_list, self->cell_exchange, offsetof(cell_exchange, all));
     /* A frame may have been cancelled while a window was being filled. */
@@ -155,6 +158,7 @@ static LLVMValueRef update_keys(emitter *self, const cell_memo *memo, LLVMValueR
 
 static location reuse_records(emitter *self, cell_memo *memo, ir_dependence marches) {
     LLVMBuilderRef builder = self->builder;
+    emit_begin_sweep(self);
     LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
     size_t tags = (memo->keys + memo->results) * block_size(self);
     size_t size = tags + ROUND_UP(MEMO_MOST_TAGS * sizeof(uint32_t), KERNEL_ALIGNMENT);
@@ -180,38 +184,26 @@ static location reuse_records(emitter *self, cell_memo *memo, ir_dependence marc
 
 /* ---- Elsewhere ---- */
 
-/* The lowest or the highest of each lane's numbers, over the sweep's registers. */
-static LLVMValueRef bound(emitter *self, LLVMValueRef numbers, bool is_high) {
-    if (!emit_sweeps_are_loops(self))
-        return numbers;
-    LLVMValueRef so_far = emit_carry(self, emit_splat(self, emit_int(self, is_high ? INT32_MIN : INT32_MAX)));
-    numbers = emit_intrinsic(self, is_high ? "llvm.smax" : "llvm.smin", ARGUMENTS(so_far, numbers));
-    emit_feed_phi(self, so_far, numbers);
-    return numbers;
-}
-
-/* Writes the keys, and ends the sweep. Gives the lowest and the highest numbers of each key, in each lane. */
-static void write_keys(emitter *self, const cell_memo *memo, location place, LLVMValueRef bounds[CELL_KEYS][2]) {
-    LLVMBuilderRef builder = self->builder;
-    LLVMValueRef least_bits[CELL_KEYS] = {0}; /* -0 has the least of all */
+/* A key that the sweep has just made gets its home in the records. The others are copied there only for a look-up. */
+static void house_keys(emitter *self, const cell_memo *memo, location place) {
     for (uint32_t key = 0; key < memo->keys; key++, place.offset += block_size(self)) {
         const ir_node *node = memo->node->args.at[key];
-        LLVMValueRef bits = key_bits(self, memo, key), numbers = bits;
-        emit_write(self, &place, bits);
-        if (node->type == IR_FLOAT) {
-            least_bits[key] = bound(self, bits, false);
-            numbers = LLVMBuildFAdd(builder, emit_use(self, node, true), emit_splat(self, LLVMConstReal(self->f32, ROUNDER)), "");
-            numbers = LLVMBuildBitCast(builder, numbers, LLVMTypeOf(bits), "");
+        emitted *own = &self->values[node->id];
+        if (!own->home.base && emit_sweeps_are_loops(self)) {
+            emit_write(self, &place, emit_use(self, node, true));
+            own->home = place;
         }
-        bounds[key][0] = bound(self, numbers, false);
-        bounds[key][1] = bound(self, numbers, true);
+        emit_keep_until(&own->home, MAX_OF(own->last_use, emit_end_of(self, memo->node)));
+    }
+}
+
+static void copy_keys(emitter *self, const cell_memo *memo, location place) {
+    for (uint32_t key = 0; key < memo->keys; key++, place.offset += block_size(self)) {
+        const location *home = &self->values[memo->node->args.at[key]->id].home;
+        if (home->base != place.base || home->offset != place.offset)
+            emit_write(self, &place, emit_use(self, memo->node->args.at[key], true));
     }
     emit_end_sweep(self);
-    LLVMValueRef minus_zero = emit_splat(self, emit_int(self, INT32_MIN));
-    for (uint32_t key = 0; key < memo->keys; key++)
-        if (least_bits[key])
-            bounds[key][0] = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntEQ, least_bits[key], minus_zero, ""),
-                                             minus_zero, bounds[key][0], "");
 }
 
 static LLVMValueRef leaves_box(emitter *self, const cell_memo *memo, LLVMValueRef bounds[CELL_KEYS][2]) {
@@ -233,7 +225,8 @@ static location reuse_box(emitter *self, cell_memo *memo) {
     for (uint32_t i = 0; i < memo->results; i++)
         emit_keep_until(&records, self->values[memo->node->construct->results.at[i]->id].last_use);
     LLVMValueRef bounds[CELL_KEYS][2];
-    write_keys(self, memo, records, bounds);
+    house_keys(self, memo, records);
+    cell_find_bounds(self, memo->node, bounds);
     choose_window(self, memo);
     memo->records = emit_offset(self, self->scratch, records.offset);
     LLVMValueRef leaves = leaves_box(self, memo, bounds), stale = claim_window(self, memo);
@@ -242,6 +235,7 @@ static location reuse_box(emitter *self, cell_memo *memo) {
     emit_leave_if(self, LLVMBuildAnd(builder, LLVMBuildNot(builder, leaves, ""), LLVMBuildIsNull(builder, stale, ""), ""), alike, EITHER);
     for (uint32_t i = 0; i < 2 * memo->keys; i++)
         emit_store(self, bounds[i / 2][i % 2], self->cell_exchange, offsetof(cell_exchange, bounds) + (size_t)i * KERNEL_ALIGNMENT);
+    copy_keys(self, memo, records);
     register_list wanted = wanted_registers(self);
     emit_copy_list(self, &wanted, self->list);
     LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, look_up(self, memo, stale), emit_int(self, CELL_ALIKE), "");
@@ -265,7 +259,6 @@ static location reuse_box(emitter *self, cell_memo *memo) {
 void emit_cell_memo(emitter *self, const ir_node *node) {
     ir_dependence marches = find_marches(self, node);
     cell_memo memo = {.node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
-    emit_begin_sweep(self);
     location result = marches ? reuse_records(self, &memo, marches) : reuse_box(self, &memo);
     for (uint32_t i = 0; i < memo.results; i++, result.offset += block_size(self))
         self->values[node->construct->results.at[i]->id].home = result;

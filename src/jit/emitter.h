@@ -99,6 +99,7 @@ typedef struct emitter {
     LLVMValueRef whole_list;   /* the entries of all */
     register_list *firsts[2];  /* of each column, and of each row */
     LLVMValueRef cell_exchange; /* for all cell memos */
+    const bool *shows_zero_sign; /* by id; only where there are cell memos */
     location pixel_offsets;    /* of each register, from the block's corner in the target */
     loop_frame *loop;
     LLVMValueRef job, uniforms, scratch, serial, block[2];
@@ -176,6 +177,8 @@ LLVMBasicBlockRef emit_go_before_sweep(const emitter *self);
 /* The size of the vectors before the register in hand, in bytes. */
 LLVMValueRef emit_register_offset(emitter *self);
 LLVMValueRef emit_address(emitter *self, const location *place);
+/* Of the register with so many bytes of vectors before it. */
+LLVMValueRef emit_address_of(const emitter *self, const location *place, LLVMValueRef offset);
 /* How many registers the sweep has been through so far, and how many one goes through in all. */
 LLVMValueRef emit_turn(emitter *self);
 LLVMValueRef emit_turn_count(const emitter *self);

@@ -24,6 +24,10 @@ void memo_write_tags(const emitter *self, const entry_choice *choice, LLVMValueR
  * them to `places`. */
 void memo_run_body(emitter *self, const ir_node *node, const location *places, const register_list *list);
 
+/* cell_bounds.c: ends the sweep, and gives the lowest and the highest numbers of each key, in each lane. The keys must
+ * have their homes. */
+void cell_find_bounds(emitter *self, const ir_node *memo, LLVMValueRef bounds[CELL_KEYS][2]);
+
 /* cell_memos.c */
 void emit_cell_memo(emitter *self, const ir_node *node);
 

@@ -21,6 +21,7 @@ helpers += {
       folding,
       files(
         'arrays.c',
+        'cell_bounds.c',
         'cell_memos.c',
         'control.c',
         'cuts.c',

@@ -66,13 +66,7 @@ LLVMValueRef emit_register_offset(emitter *self) {
     return self->sweep.offset;
 }
 
-LLVMValueRef emit_address(emitter *self, const location *place) {
-    emit_begin_sweep(self);
-    if (!emit_sweeps_are_loops(self))
-        return emit_offset(self, place->base, place->offset);
-    if (place->base == self->scratch && !place->step && !place->rate)
-        return emit_offset(self, self->sweep.address, place->offset);
-    LLVMValueRef offset = emit_register_offset(self);
+LLVMValueRef emit_address_of(const emitter *self, const location *place, LLVMValueRef offset) {
     if (place->rate == IR_ON_ROW)
         offset = LLVMBuildUDiv(self->builder, offset, LLVMConstInt(self->i64, self->registers_across, false), "");
     if (place->rate) {
@@ -81,6 +75,15 @@ LLVMValueRef emit_address(emitter *self, const location *place) {
     }
     offset = place->step ? LLVMBuildMul(self->builder, offset, place->step, "") : offset;
     return emit_offset(self, emit_index(self, place->base, offset, 1), place->offset);
+}
+
+LLVMValueRef emit_address(emitter *self, const location *place) {
+    emit_begin_sweep(self);
+    if (!emit_sweeps_are_loops(self))
+        return emit_offset(self, place->base, place->offset);
+    if (place->base == self->scratch && !place->step && !place->rate)
+        return emit_offset(self, self->sweep.address, place->offset);
+    return emit_address_of(self, place, emit_register_offset(self));
 }
 
 LLVMValueRef emit_turn(emitter *self) {
@@ -158,9 +161,11 @@ static void close_loop(emitter *self) {
     const sweep *own = &self->sweep;
     LLVMBuilderRef builder = self->builder;
     LLVMMetadataRef line = LLVMGetCurrentDebugLocation2(builder);
-    for (uint32_t i = 0; i < own->made.count; i++)
-        if (self->values[own->made.at[i]->id].last_use > self->position)
-            store_value(self, &self->values[own->made.at[i]->id]);
+    for (uint32_t i = 0; i < own->made.count; i++) {
+        emitted *made = &self->values[own->made.at[i]->id];
+        if (made->last_use > self->position && !made->home.base)
+            store_value(self, made);
+    }
     LLVMSetCurrentDebugLocation2(builder, line);
     LLVMPositionBuilderAtEnd(builder, own->before);
     LLVMValueRef end = own->entry ? own->end : emit_offset(self, self->scratch, self->register_count * self->vector_size);

@@ -18,8 +18,8 @@
  * The pass runs once for each rate, the slowest first. Needs SSA. */
 #include "opt/passes.h"
 
-/* A memo compares its tags, and a varying result is one more load. */
-enum { MEMO_COST = 8, VARYING_RESULT_COST = 2 };
+/* A memo compares its tags. One that varies does so for a whole block, and each of its results is one more load. */
+enum { MEMO_COST = 8, VARYING_MEMO_COST = 2 };
 
 /* The nodes to move are chosen in attempts. Where one finds that an array cannot move after all, it bans that array
  * and starts another. Attempts are numbered, so that the notes need no clearing between them. */
@@ -155,7 +155,7 @@ static bool is_worth_a_memo(const gatherer *self, const ir_list *values) {
         if (!self->rate || ir_varies(node))
             cost += opt_running_cost(node) + (node->op == IR_TABLE ? node->args.count : 0);
     }
-    return cost > MEMO_COST + (self->rate ? VARYING_RESULT_COST * (size_t)values->count : 0);
+    return cost > (self->rate ? VARYING_MEMO_COST + (size_t)values->count : MEMO_COST);
 }
 
 static void gather(gatherer *self) {
