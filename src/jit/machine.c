@@ -1,7 +1,6 @@
 #include "jit/machine.h"
 
 #include "base/embedded.h"
-#include "jit/wide_constants.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -151,8 +150,6 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
     if (facts->lines)
         lines_mark_calls(facts->lines);
     LLVMValueRef kernel = LLVMGetNamedFunction(module, KERNEL_NAME);
-    if (!facts->is_large && isa_is_x86(options->target) && options->target->lanes < 16)
-        widen_constants(kernel);
     LLVMAddTargetDependentFunctionAttr(kernel, "warn-stack-size", "0");
     diagnostics heard = {0};
     LLVMContextSetDiagnosticHandler(context, note_diagnostic, &heard);

@@ -44,7 +44,6 @@ helpers += {
         'thread_memos.c',
         'threads.c',
         'values.c',
-        'wide_constants.c',
         'width.c',
       ),
       custom_target(input: bitcode, output: 'runtime_bitcode.c', command: [embed, 'runtime_bitcode', '@OUTPUT@', '@INPUT@']),
