@@ -66,9 +66,7 @@ static void bound_by_corners(emitter *self, const ir_node *key, LLVMValueRef bou
     unsigned across = self->registers_across, count = self->register_count;
     const unsigned corners[] = {0, across - 1, count - across, count - 1};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
-        LLVMValueRef address = emit_address_of(self, &self->values[key->id].home,
-                                               LLVMConstInt(self->i64, corners[i] * self->vector_size, false));
-        LLVMValueRef numbers = numbers_of(self, key, emit_load(self, emit_type(self, key->type, true), address, 0));
+        LLVMValueRef numbers = numbers_of(self, key, emit_use_register(self, key, corners[i]));
         for (unsigned side = 0; side < 2; side++)
             bounds[side] = i ? extreme(self, bounds[side], numbers, side) : numbers;
     }

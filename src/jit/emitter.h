@@ -119,6 +119,8 @@ LLVMValueRef emit_int(const emitter *self, int64_t value);
 LLVMValueRef emit_splat(const emitter *self, LLVMValueRef scalar);
 /* A node's value in one form, whichever it has itself. A varying value has only the vector form. */
 LLVMValueRef emit_use(emitter *self, const ir_node *node, bool as_vector);
+/* One register of a varying value, from its home, outside any sweep. */
+LLVMValueRef emit_use_register(const emitter *self, const ir_node *node, size_t reg);
 LLVMValueRef emit_use_vector(emitter *self, emitted *value, ir_type type);
 /* A value in memory. A vector is that of the register in hand. */
 LLVMValueRef emit_read(emitter *self, const location *place, ir_type type, bool varying);

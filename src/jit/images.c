@@ -92,6 +92,7 @@ static void define_channels(emitter *self, const ir_node *node, LLVMValueRef col
 }
 
 static void read_texels_inline(emitter *self, const ir_node *node) {
+    emit_begin_sweep(self);
     static const char *const blends[TEXTURE_PLANES] = {"blend_pairs_1", "blend_pairs_2", "blend_pairs_4"};
     bool has_floats = self->options.forms[node->args.at[0]->immediate] & TEXTURE_FLOATS;
     const char *locate = node->op == IR_SAMPLE ? "locate_square" : "locate_texel";
@@ -121,6 +122,45 @@ static LLVMValueRef place_in_area(emitter *self, const ir_node *node, LLVMValueR
     return ir_varies(node) ? emit_index(self, area, emit_turn(self), CHANNELS * self->vector_size) : area;
 }
 
+static LLVMValueRef sampler_of(const emitter *self, const ir_node *node, LLVMValueRef source, bool is_grid) {
+    size_t field = node->op == IR_SAMPLE ? offsetof(texture, sample) : offsetof(texture, fetch);
+    if (last_channel(self, node))
+        field += is_grid ? offsetof(texture_reads, whole_grid) : offsetof(texture_reads, whole);
+    else
+        field += is_grid ? offsetof(texture_reads, red_grid) : offsetof(texture_reads, red);
+    return emit_load(self, self->pointer, source, field);
+}
+
+/* See texture_grid_function. A sweep that skips registers may not have made the first row and column. */
+static bool is_grid(const emitter *self, const ir_node *node) {
+    ir_node *const *x = node->args.at;
+    return emit_sweeps_are_loops(self) && !self->list && ir_is_per_pixel(node) &&
+           !(x[1]->depends & IR_ON_ROW) && !(x[2]->depends & IR_ON_COLUMN) && !ir_varies(x[3]) && !ir_varies(x[4]);
+}
+
+/* The coordinates are copied from their homes, with no sweep. */
+static void write_grid(emitter *self, const ir_node *node, LLVMValueRef area) {
+    const unsigned steps[CHANNELS] = {1, self->registers_across, self->register_count, self->register_count};
+    for (unsigned i = 0; i < CHANNELS; i++) {
+        const ir_node *coordinate = node->args.at[1 + i];
+        for (size_t reg = 0; reg < (i ? self->register_count : self->registers_across); reg += steps[i])
+            emit_store(self, ir_varies(coordinate) ? emit_use_register(self, coordinate, reg) : emit_use(self, coordinate, true),
+                       area, (reg * CHANNELS + i) * self->vector_size);
+    }
+}
+
+static void read_grid(emitter *self, const ir_node *node) {
+    self->position--; /* so that the coordinates outlast the sweep */
+    emit_end_sweep(self);
+    self->position++;
+    location room = emit_temporary(self, CHANNELS, self->position);
+    LLVMValueRef source = texture_of(self, node), area = emit_offset(self, room.base, room.offset);
+    write_grid(self, node, area);
+    emit_call(self, LLVMVoidTypeInContext(self->context), sampler_of(self, node, source, true),
+              ARGUMENTS(source, area, emit_int(self, self->register_count), emit_int(self, self->registers_across)));
+    define_channels(self, node, place_in_area(self, node, area));
+}
+
 static void read_texels(emitter *self, const ir_node *node) {
     location room = emit_temporary(self, CHANNELS, self->position);
     LLVMValueRef source = texture_of(self, node);
@@ -132,10 +172,7 @@ static void read_texels(emitter *self, const ir_node *node) {
     for (unsigned i = 0; i < CHANNELS; i++)
         emit_store(self, emit_use(self, node->args.at[1 + i], true), place, i * self->vector_size);
     emit_end_sweep(self);
-    size_t field = node->op == IR_SAMPLE ? offsetof(texture, sample) : offsetof(texture, fetch);
-    field += last_channel(self, node) ? offsetof(texture_reads, whole) : offsetof(texture_reads, red);
-    emit_call(self, LLVMVoidTypeInContext(self->context), emit_load(self, self->pointer, source, field),
-              ARGUMENTS(source, area, count));
+    emit_call(self, LLVMVoidTypeInContext(self->context), sampler_of(self, node, source, false), ARGUMENTS(source, area, count));
     define_channels(self, node, place_in_area(self, node, area));
 }
 
@@ -176,6 +213,8 @@ void emit_image_access(emitter *self, const ir_node *node) {
                                                        offsetof(texture, size) + node->immediate * sizeof(int32_t));
     else if (self->has_threads)
         read_texel_in_thread(self, node);
+    else if (afford_inlining(self, node))
+        read_texels_inline(self, node);
     else
-        (afford_inlining(self, node) ? read_texels_inline : read_texels)(self, node);
+        (is_grid(self, node) ? read_grid : read_texels)(self, node);
 }

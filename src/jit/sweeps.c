@@ -122,7 +122,8 @@ void emit_make_room(emitter *self, const ir_node *node) {
     if (self->values[node->id].starts_sweep || (node->type == IR_TEXEL && self->sweep.staying))
         emit_end_sweep(self);
     self->position = self->values[node->id].position;
-    emit_begin_sweep(self);
+    if (node->type != IR_TEXEL) /* some reads need none */
+        emit_begin_sweep(self);
 }
 
 void emit_define(emitter *self, const ir_node *node, LLVMValueRef value) {

@@ -5,6 +5,7 @@
 #ifndef NACRE_RUNTIME_INTERIOR_H
 #define NACRE_RUNTIME_INTERIOR_H
 
+#include "runtime/sampling.h"
 #include "runtime/shuffled.h"
 
 /* What holds for a whole block. */
@@ -12,19 +13,20 @@ typedef struct survey {
     uints farthest[2];
     uints fractions[2]; /* all ORed together */
     uints distances; /* likewise, in texels from the first of each four lanes */
+    uints gaps;      /* 0 if each four lanes read four texels in a row */
 } survey;
 
 /* Positions count from the border's corner, so that they are unsigned and one comparison tests both ends. */
-INLINE void find_footprint(const texture_interior *inside, const floats position[2], footprint *found, survey *all) {
-    uints fixed[2];
-    UNROLLED for (int axis = 0; axis < 2; axis++) {
-        fixed[axis] = bits_of(fused(position[axis], inside->scale[axis], inside->rounder)) - ROUNDER_BITS;
-        all->farthest[axis] = __builtin_elementwise_max(all->farthest[axis], fixed[axis]);
-        all->fractions[axis] |= fixed[axis];
-    }
-    ints index = as_ints((fixed[1] >> 8) * (uint32_t)inside->stride + (fixed[0] >> 8));
-    *found = (footprint){{index}, fixed[0], fixed[1]};
+INLINE uints find_position(const texture_interior *inside, int axis, floats coordinate, survey *all) {
+    uints fixed = bits_of(fused(coordinate, inside->scale[axis], inside->rounder)) - ROUNDER_BITS;
+    all->farthest[axis] = __builtin_elementwise_max(all->farthest[axis], fixed);
+    all->fractions[axis] |= fixed;
+    return fixed;
+}
+
+INLINE void survey_columns(ints index, survey *all) {
     all->distances |= distances_in_quad(index);
+    all->gaps |= distances_in_quad(index) ^ as_uints(lane_numbers() & 3);
 }
 
 INLINE bool is_within(const survey *all, const texture_interior *inside, uint32_t margin) {
@@ -96,21 +98,16 @@ INLINE void blend_far(const texture_interior *inside, const footprint *at, float
 }
 
 /* False, with nothing written, if any lane is at an edge. */
-INLINE bool sample_interior(const texture_interior *level, texel_form form, const register_vectors *places,
+INLINE bool read_footprints(const texture_interior inside, texel_form form, const footprint *found, survey all,
                             register_vectors *colours, int32_t count) {
-    const texture_interior inside = *level;
-    footprint found[KERNEL_MOST_REGISTERS];
-    survey all = {0};
     floats colour[4];
-    for (int i = 0; i < count; i++)
-        find_footprint(&inside, places[i], &found[i], &all);
-    SPILL(found);
     if (!is_within(&all, &inside, 0))
         return false;
     const bool is_whole[] = {!any((all.fractions[0] & 255) != 0), !any((all.fractions[1] & 255) != 0)};
     if (is_whole[0] && is_whole[1]) {
+        const bool in_rows = !form.is_float && !any(all.gaps != 0);
         for (int i = 0; i < count; i++) {
-            read_lanes(inside.texels, form.is_float, &found[i].index, !form.is_float && is_contiguous(found[i].index.all), colour);
+            read_lanes(inside.texels, form.is_float, &found[i].index, in_rows, colour);
             keep_channels(form, colour, colours[i]);
         }
         return true;
@@ -133,6 +130,40 @@ INLINE bool sample_interior(const texture_interior *level, texel_form form, cons
         keep_channels(form, colour, colours[i]);
     }
     return true;
+}
+
+INLINE bool sample_interior(const texture_interior *level, texel_form form, const register_vectors *places,
+                            register_vectors *colours, int32_t count) {
+    const texture_interior inside = *level;
+    footprint found[KERNEL_MOST_REGISTERS];
+    survey all = {0};
+    for (int i = 0; i < count; i++) {
+        uints x = find_position(&inside, 0, places[i][0], &all), y = find_position(&inside, 1, places[i][1], &all);
+        found[i] = (footprint){{as_ints((y >> 8) * (uint32_t)inside.stride + (x >> 8))}, x, y};
+        survey_columns(found[i].index.all, &all);
+    }
+    SPILL(found);
+    return read_footprints(inside, form, found, all, colours, count);
+}
+
+/* Positions are worked out once for each column and each row of registers. */
+INLINE bool sample_interior_grid(const texture_interior *level, texel_form form, texture_wrap mode,
+                                 register_vectors *registers, int32_t count, int32_t across) {
+    const texture_interior inside = *level;
+    footprint found[KERNEL_MOST_REGISTERS];
+    uints columns[KERNEL_MOST_REGISTERS];
+    survey all = {0};
+    for (int i = 0; i < across; i++) {
+        columns[i] = find_position(&inside, 0, wrap(mode, registers[i][0]), &all);
+        survey_columns(as_ints(columns[i] >> 8), &all);
+    }
+    for (int first = 0; first < count; first += across) {
+        uints y = find_position(&inside, 1, wrap(mode, registers[first][1]), &all), row = (y >> 8) * (uint32_t)inside.stride;
+        for (int i = 0; i < across; i++)
+            found[first + i] = (footprint){{as_ints(row + (columns[i] >> 8))}, columns[i], y};
+    }
+    SPILL(found);
+    return read_footprints(inside, form, found, all, registers, count);
 }
 
 #endif

@@ -57,9 +57,15 @@ typedef struct texture texture;
 /* Works in place on four vectors for each register: three coordinates and a level become red, green, blue and alpha. */
 typedef void texture_function(const texture *self, void *vectors, int32_t registers);
 
+/* The same for a *grid*, in which the first coordinate changes only with the column and the second only with the row, as
+ * in most filters. The block is `across` registers wide. Only its first row of registers has the first coordinate, only
+ * its first column has the second, and only its first register has the other two vectors. */
+typedef void texture_grid_function(const texture *self, void *vectors, int32_t registers, int32_t across);
+
 /* Noise and heights are read from red alone, which takes about half the work. */
 typedef struct texture_reads {
     texture_function *whole, *red;
+    texture_grid_function *whole_grid, *red_grid;
 } texture_reads;
 
 struct texture {

@@ -38,10 +38,21 @@ INLINE bool fetch_inside(const texture_level *level, texel_form form, uints (*re
     return true;
 }
 
+/* Gives every register of a grid all of its coordinates. */
+static void fill_grid(register_vectors *registers, int32_t count, int32_t across) {
+    for (int first = 0; first < count; first += across)
+        for (int i = 0; i < across; i++) {
+            const register_vectors own = {registers[i][0], registers[first][1], registers[0][2], registers[0][3]};
+            __builtin_memcpy(registers[first + i], own, sizeof own);
+        }
+}
+
 #define READER(name)                                                                                                   \
     static __attribute__((noinline)) void name(const texture *self, int number, const register_vectors *places,        \
                                                register_vectors *colours, int32_t count)
 #define FUNCTION(name) static void name(const texture *self, void *vectors, int32_t count)
+#define GRID_FUNCTION(name) static void name##_grid(const texture *self, void *vectors, int32_t count, int32_t across)
+#define AS_FOR_ANY_BLOCK(name) GRID_FUNCTION(name) { fill_grid(vectors, count, across); name(self, vectors, count); }
 
 #define DEFINE(form, is_float, channels)                                                                               \
     static const texel_form form = {is_float, channels};                                                               \
@@ -72,16 +83,25 @@ INLINE bool fetch_inside(const texture_level *level, texel_form form, uints (*re
     FUNCTION(fetch_##form) {                                                                                           \
         if (!fetch_inside(self->levels, form, vectors, count))                                          \
             fetch_anywhere_##form(self, vectors, count);                                                               \
-    }
+    } \
+    GRID_FUNCTION(sample_linear_##form) { \
+        if (sample_interior_grid(&self->levels[0].interior, form, self->wrap, vectors, count, across)) \
+            return; \
+        fill_grid(vectors, count, across); \
+        wrap_block(self, 2, vectors, count); \
+        edges_##form(self, 0, vectors, vectors, count); \
+    } \
+    AS_FOR_ANY_BLOCK(sample_nearest_##form) \
+    AS_FOR_ANY_BLOCK(sample_##form) \
+    AS_FOR_ANY_BLOCK(fetch_##form)
 
 DEFINE(whole_bytes, false, 4)
 DEFINE(red_bytes, false, 1)
 DEFINE(whole_floats, true, 4)
 DEFINE(red_floats, true, 1)
 
-#define ENTER(name)                                                                                                    \
-    (runtime->name[0] = (texture_reads){name##_whole_bytes, name##_red_bytes},                                         \
-     runtime->name[1] = (texture_reads){name##_whole_floats, name##_red_floats})
+#define READS(name, type) (texture_reads){name##_whole_##type, name##_red_##type, name##_whole_##type##_grid, name##_red_##type##_grid}
+#define ENTER(name) (runtime->name[0] = READS(name, bytes), runtime->name[1] = READS(name, floats))
 
 void FOR_ISA(runtime_add_samplers)(kernel_runtime *runtime) {
     ENTER(sample);
