@@ -24,7 +24,7 @@ from reference.scene import Scene, picture
 SIZE = (71, 45)
 PLAIN = "no-specialise,no-confine,no-unroll,no-flatten,no-hoist,no-weights,no-guard,no-rates,no-cells,no-steady"
 PLAIN += ",pieces=1"
-TUNINGS = ["", "pieces=1,no-hoist,no-unroll", "pieces=2,no-rates,no-specialise", "pieces=8,no-flatten,no-confine"]
+TUNINGS = ["", "pieces=1,no-hoist,no-unroll", "pieces=2,no-rates,no-specialise", "pieces=32,no-flatten,no-confine"]
 PIXEL = "void mainImage(out vec4 o, vec2 p) {{\nfloat zero = floor(p.x / 1000.0); int nought = int(zero);\n{}\n}}"
 
 

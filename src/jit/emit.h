@@ -27,7 +27,7 @@ typedef struct kernel_facts {
     bool has_cells;
     int stages;    /* for threads: the thread_stage of each launch that must come before the pixels' own */
     bool unrolls;  /* some loop asks LLVM for that */
-    bool is_large; /* see large.c */
+    bool is_small, is_large; /* see large.c */
     texture_needs needs[LIMIT_IMAGE_SLOTS];
     ir_list counted_loops;
     line_table *lines; /* NULL unless the shader keeps its sites */

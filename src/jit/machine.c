@@ -69,12 +69,18 @@ static LLVMCodeGenOptLevel choose_effort(LLVMModuleRef module) {
     return size > MOST_INSTRUCTIONS ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess;
 }
 
-/* The emitter has put each instruction in its place, and a sweep is short enough for the processor to reorder. So these
- * passes would gain nothing. They take time, and hoisting makes values live across the whole kernel. */
-static void leave_out_code_motion(void) {
-    static const char *const options[] = {"nacre-jit", "-disable-machine-sink", "-disable-machine-licm", "-disable-lsr",
-                                          "-enable-misched=false"};
-    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
+/* The emitter has put each instruction in its place, and a sweep is short enough for the processor to reorder. So the
+ * first few of these passes would only take time. Hoisting saves a little, but makes values live across the whole
+ * kernel, which the register allocator takes more than linear time over. */
+static void leave_out_passes(bool hoists) {
+    static const char *const options[] = {"nacre-jit",
+                                          "-disable-machine-sink",
+                                          "-disable-lsr",
+                                          "-disable-cgp",
+                                          "-enable-misched=false",
+                                          "-combiner-store-merging=false",
+                                          "-disable-machine-licm"};
+    LLVMParseCommandLineOptions((int)COUNT_OF(options) - hoists, options, "");
 }
 
 /* Function bodies are read only if the linker asks for them. */
@@ -137,7 +143,7 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
         fail_in_llvm(shader, problem);
     bool has_threads = isa_has_threads(options->target);
     if (facts->is_large || !has_threads)
-        leave_out_code_motion();
+        leave_out_passes(facts->is_small && !facts->is_large);
     /* PTX has no registers to allocate, and without optimisation LLVM would not work out its address spaces. */
     LLVMTargetMachineRef machine =
         create_machine(shader, options->target, has_threads ? LLVMCodeGenLevelLess : choose_effort(module));

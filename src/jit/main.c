@@ -35,7 +35,7 @@ static size_t find_name(ir_shader *shader, name_list names, const char *noun, co
 }
 
 static void read_tuning_word(ir_shader *shader, compilation *self, const char *word) {
-    static const char *const register_counts[] = {"1", "2", "4", "8", "16"};
+    static const char *const register_counts[] = {"1", "2", "4", "8", "16", "32"};
     const char *value = NULL;
     if ((value = after(word, "no-")))
         self->optimiser.skip[find_name(shader, NAMES_OF(opt_pass_names, OPT_PASS_COUNT), "pass", value)] = true;
@@ -177,6 +177,8 @@ static void compile(ir_shader *shader, void *context) {
     optimise(shader, self);
     if (!self->emitter.register_count)
         self->emitter.register_count = choose_register_count(shader, self->emitter.target);
+    self->emitter.register_count =
+        MIN_OF(self->emitter.register_count, KERNEL_MOST_LANES / self->emitter.target->lanes);
     kernel_facts facts;
     machine_code code =
         machine_compile(shader, &self->emitter, self->optimiser.validate, self->assembly_listing, &facts);

@@ -16,7 +16,7 @@
 #include "opt/passes.h"
 
 /* A branch must skip more than this. It is mispredicted more often if it changes with a loop's iterations. */
-enum { ITERATING_COST = 44, DIVERGENT_COST = 24, UNIFORM_COST = 8 };
+enum { ITERATING_COST = 24, DIVERGENT_COST = 14, UNIFORM_COST = 8 };
 enum { MOST_NESTING = 32 }; /* of regions: each level goes through all that is inside it again */
 
 typedef struct guard {
@@ -110,8 +110,8 @@ static bool has_uniform_result(const ir_node *node) {
 /* What does not change with every pixel stays where rates.c can gather it. So does a construct with a uniform
  * result: memos count on that to stay uniform, and to be there at the top of an inner region. */
 bool opt_may_be_guarded(ir_node *node) {
-    if (!ir_is_per_pixel(node) || node->op == IR_BREAK || node->op == IR_YIELD ||
-        opt_uses_array(node) || has_uniform_result(node))
+    if (!ir_is_per_pixel(node) || node->op == IR_BREAK || node->op == IR_YIELD || opt_uses_array(node) ||
+        has_uniform_result(node))
         return false;
     opt_effects effects = opt_effects_of(node);
     return !effects.may_not_end && !effects.reads_neighbours;
@@ -123,7 +123,10 @@ static guard *find_guards(guarder *self, const ir_region *region) {
     self->guards = NULL;
     for (ir_node *node = region->last; node; node = node->previous) {
         const note *own = note_of(self, node);
-        guard *needed = own->needed_in == region && own->needed && node->id < self->note_count && opt_may_be_guarded(node) ? own->needed : NULL;
+        guard *needed =
+            own->needed_in == region && own->needed && node->id < self->note_count && opt_may_be_guarded(node)
+                ? own->needed
+                : NULL;
         if (needed)
             ir_push(self->shader, &needed->nodes, node);
         note_uses(self, node, needed);

@@ -155,7 +155,9 @@ static bool is_worth_a_memo(const gatherer *self, const ir_list *values) {
         if (!self->rate || ir_varies(node))
             cost += opt_running_cost(node) + (node->op == IR_TABLE ? node->args.count : 0);
     }
-    return cost > (self->rate ? VARYING_MEMO_COST + (size_t)values->count : MEMO_COST);
+    /* Outside all loops and branches, a memo that varies nearly always has its results already. */
+    size_t varying_cost = self->region->owner ? VARYING_MEMO_COST + (size_t)values->count : 0;
+    return cost > (self->rate ? varying_cost : MEMO_COST);
 }
 
 static void gather(gatherer *self) {

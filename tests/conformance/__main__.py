@@ -87,7 +87,7 @@ def tunings() -> list[str]:
     """The compiler names its optional passes when it is asked for an unknown one."""
     refusal = support.nacre("bench", "noise", "-s", "1x1", "--tuning", "no-?", check=False).stderr
     passes = re.findall(r"choose from (.*)", refusal)[0].split(", ")
-    return [*(f"no-{name}" for name in passes), *(f"pieces={count}" for count in (1, 2, 4, 8, 16))]
+    return [*(f"no-{name}" for name in passes), *(f"pieces={count}" for count in (1, 2, 4, 8, 16, 32))]
 
 
 def same_bytes(scene: Scene) -> Outcome:
