@@ -79,7 +79,8 @@ void cell_find_bounds(emitter *self, const ir_node *memo, LLVMValueRef bounds[CE
         by_corners[key] = has_extremes_in_corners(self, memo, key);
         if (by_corners[key])
             continue;
-        LLVMValueRef value = emit_use(self, memo->args.at[key], true), numbers = numbers_of(self, memo->args.at[key], value);
+        LLVMValueRef value = emit_use(self, memo->args.at[key], true),
+                     numbers = numbers_of(self, memo->args.at[key], value);
         least_bits[key] = minds_minus_zero(self, memo, key) ? running_extreme(self, as_bits(self, value), false) : NULL;
         bounds[key][0] = running_extreme(self, numbers, false);
         bounds[key][1] = running_extreme(self, numbers, true);
@@ -90,7 +91,8 @@ void cell_find_bounds(emitter *self, const ir_node *memo, LLVMValueRef bounds[CE
         if (by_corners[key])
             bound_by_corners(self, memo->args.at[key], bounds[key]);
         if (least_bits[key])
-            bounds[key][0] = LLVMBuildSelect(self->builder, LLVMBuildICmp(self->builder, LLVMIntEQ, least_bits[key], minus_zero, ""),
-                                             minus_zero, bounds[key][0], "");
+            bounds[key][0] =
+                LLVMBuildSelect(self->builder, LLVMBuildICmp(self->builder, LLVMIntEQ, least_bits[key], minus_zero, ""),
+                                minus_zero, bounds[key][0], "");
     }
 }

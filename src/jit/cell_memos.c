@@ -9,8 +9,8 @@
  * What is most likely at hand depends on the loops around the memo.
  * - In a march, a ray's next step is often in the same cell. So the records are kept, and only the registers whose keys
  *   have changed are looked up.
- * - Elsewhere the whole block often has the results of an earlier one: it is in the same cell, or in one of a box of cells
- *   that are all alike. The window keeps that box. */
+ * - Elsewhere the whole block often has the results of an earlier one: it is in the same cell, or in one of a box of
+ * cells that are all alike. The window keeps that box. */
 #include "jit/memos.h"
 
 #include "opt/passes.h"
@@ -62,7 +62,8 @@ static location place_in(const emitter *self, LLVMValueRef records, uint32_t ind
 }
 
 static LLVMValueRef key_bits(emitter *self, const cell_memo *memo, uint32_t key) {
-    return LLVMBuildBitCast(self->builder, emit_use(self, memo->node->args.at[key], true), emit_type(self, IR_INT, true), "");
+    return LLVMBuildBitCast(self->builder, emit_use(self, memo->node->args.at[key], true),
+                            emit_type(self, IR_INT, true), "");
 }
 
 /* Writes the tags, and returns `flag` if they were others, or else 0. */
@@ -87,7 +88,8 @@ static void choose_window(emitter *self, cell_memo *memo) {
 static LLVMValueRef claim_window(const emitter *self, const cell_memo *memo) {
     if (memo->window_choice.tag_count > CELL_TAGS)
         return emit_int(self, CELL_STALE_WINDOW);
-    return claim(self, &memo->window_choice, emit_offset(self, memo->window, offsetof(cell_window, tags)), CELL_STALE_WINDOW);
+    return claim(self, &memo->window_choice, emit_offset(self, memo->window, offsetof(cell_window, tags)),
+                 CELL_STALE_WINDOW);
 }
 
 static LLVMValueRef describe_site(const emitter *self, const cell_memo *memo) {
@@ -122,8 +124,9 @@ static LLVMValueRef look_up(emitter *self, const cell_memo *memo, LLVMValueRef s
     size_t shape = (memo->keys - 1) * CELL_QUADS(CELL_RESULTS) + CELL_QUADS(memo->results) - 1;
     LLVMValueRef function = emit_load(self, self->pointer, JOB_FIELD(self, pointer, runtime),
                                       offsetof(kernel_runtime, cells) + shape * sizeof(cell_function *));
-    LLVMValueRef answer = emit_call(self, self->i32, function,
-                                    ARGUMENTS(self->cell_exchange, describe_site(self, memo), memo->window, memo->records, stale));
+    LLVMValueRef answer =
+        emit_call(self, self->i32, function,
+                  ARGUMENTS(self->cell_exchange, describe_site(self, memo), memo->window, memo->records, stale));
     emit_leave_if(self, LLVMBuildICmp(builder, LLVMIntULT, answer, emit_int(self, CELL_WORK), ""), done, EITHER);
     run_body_as_asked(self, memo);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, answer, emit_int(self, CELL_WORK), ""), done, ask);
@@ -211,8 +214,10 @@ static LLVMValueRef leaves_box(emitter *self, const cell_memo *memo, LLVMValueRe
     for (uint32_t key = 0; key < memo->keys; key++)
         for (unsigned side = 0; side < 2; side++) {
             size_t offset = side ? offsetof(cell_window, alike.high) : offsetof(cell_window, alike.low);
-            LLVMValueRef edge = emit_splat(self, emit_load(self, self->i32, memo->window, offset + key * sizeof(int32_t)));
-            LLVMValueRef past = emit_mask(self, LLVMBuildICmp(self->builder, side ? LLVMIntSGT : LLVMIntSLT, bounds[key][side], edge, ""));
+            LLVMValueRef edge =
+                emit_splat(self, emit_load(self, self->i32, memo->window, offset + key * sizeof(int32_t)));
+            LLVMValueRef past = emit_mask(
+                self, LLVMBuildICmp(self->builder, side ? LLVMIntSGT : LLVMIntSLT, bounds[key][side], edge, ""));
             outside = outside ? LLVMBuildOr(self->builder, outside, past, "") : past;
         }
     return emit_any(self, outside);
@@ -232,13 +237,17 @@ static location reuse_box(emitter *self, cell_memo *memo) {
     LLVMValueRef leaves = leaves_box(self, memo, bounds), stale = claim_window(self, memo);
 
     LLVMBasicBlockRef alike = emit_new_block(self), done = emit_new_block(self);
-    emit_leave_if(self, LLVMBuildAnd(builder, LLVMBuildNot(builder, leaves, ""), LLVMBuildIsNull(builder, stale, ""), ""), alike, EITHER);
+    emit_leave_if(self,
+                  LLVMBuildAnd(builder, LLVMBuildNot(builder, leaves, ""), LLVMBuildIsNull(builder, stale, ""), ""),
+                  alike, EITHER);
     for (uint32_t i = 0; i < 2 * memo->keys; i++)
-        emit_store(self, bounds[i / 2][i % 2], self->cell_exchange, offsetof(cell_exchange, bounds) + (size_t)i * KERNEL_ALIGNMENT);
+        emit_store(self, bounds[i / 2][i % 2], self->cell_exchange,
+                   offsetof(cell_exchange, bounds) + (size_t)i * KERNEL_ALIGNMENT);
     copy_keys(self, memo, records);
     register_list wanted = wanted_registers(self);
     emit_copy_list(self, &wanted, self->list);
-    LLVMValueRef differs = LLVMBuildICmp(builder, LLVMIntNE, look_up(self, memo, stale), emit_int(self, CELL_ALIKE), "");
+    LLVMValueRef differs =
+        LLVMBuildICmp(builder, LLVMIntNE, look_up(self, memo, stale), emit_int(self, CELL_ALIKE), "");
     LLVMBasicBlockRef looked_up = LLVMGetInsertBlock(builder);
     LLVMBuildCondBr(builder, differs, done, alike);
 
@@ -258,7 +267,8 @@ static location reuse_box(emitter *self, cell_memo *memo) {
 
 void emit_cell_memo(emitter *self, const ir_node *node) {
     ir_dependence marches = find_marches(self, node);
-    cell_memo memo = {.node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
+    cell_memo memo = {
+        .node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
     location result = marches ? reuse_records(self, &memo, marches) : reuse_box(self, &memo);
     for (uint32_t i = 0; i < memo.results; i++, result.offset += block_size(self))
         self->values[node->construct->results.at[i]->id].home = result;

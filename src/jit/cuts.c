@@ -50,9 +50,9 @@ typedef struct planner {
     emitter *emitter;
     step *steps; /* of the run in hand */
     uint32_t count;
-    uint32_t *index;  /* by id: of the node's step, plus one; it may be of an earlier run */
-    uint32_t *trial;  /* by id: the last trial that has used the value */
-    uint32_t *dead;   /* by id: the last trial that has seen its last use */
+    uint32_t *index; /* by id: of the node's step, plus one; it may be of an earlier run */
+    uint32_t *trial; /* by id: the last trial that has used the value */
+    uint32_t *dead;  /* by id: the last trial that has seen its last use */
     uint32_t trials;
 } planner;
 
@@ -66,7 +66,9 @@ typedef struct trial {
 
 static const step *step_in(const planner *self, const trial *tried, const ir_node *value) {
     uint32_t index = self->index[value->id];
-    return index > tried->first && index <= self->count && self->steps[index - 1].node == value ? &self->steps[index - 1] : NULL;
+    return index > tried->first && index <= self->count && self->steps[index - 1].node == value
+               ? &self->steps[index - 1]
+               : NULL;
 }
 
 static void add_step(planner *self, trial *tried, step *next) {
@@ -78,7 +80,8 @@ static void add_step(planner *self, trial *tried, step *next) {
         const step *maker = step_in(self, tried, operand);
         if (maker) {
             ready_at = fmaxf(ready_at, maker->done_at);
-            bool dies = values[operand->id].last_use <= values[node->id].position && self->dead[operand->id] != self->trials;
+            bool dies =
+                values[operand->id].last_use <= values[node->id].position && self->dead[operand->id] != self->trials;
             tried->stores -= (float)dies;
             self->dead[operand->id] = dies ? self->trials : self->dead[operand->id];
         } else if (ir_varies(operand) && self->trial[operand->id] != self->trials) {

@@ -25,8 +25,8 @@ typedef struct kernel_facts {
     size_t scratch_size, stack_size;
     size_t steady_size; /* that each block keeps from frame to frame */
     bool has_cells;
-    int stages;    /* for threads: the thread_stage of each launch that must come before the pixels' own */
-    bool unrolls;  /* some loop asks LLVM for that */
+    int stages;              /* for threads: the thread_stage of each launch that must come before the pixels' own */
+    bool unrolls;            /* some loop asks LLVM for that */
     bool is_small, is_large; /* see large.c */
     texture_needs needs[LIMIT_IMAGE_SLOTS];
     ir_list counted_loops;

@@ -35,7 +35,7 @@ typedef struct emitted {
     LLVMValueRef value; /* if it varies and has a home, this holds only in the sweep whose serial number is `sweep` */
     uint32_t sweep;
     bool starts_sweep;
-    location home;  /* for an array's root, where the array is */
+    location home; /* for an array's root, where the array is */
     uint32_t position, last_use;
     const ir_node *carried_as; /* the parameter that a loop hands it to, or NULL */
     ir_list channels;          /* of a texel: the nodes that use it */
@@ -70,7 +70,7 @@ typedef struct loop_frame {
     const ir_node *node;
     LLVMValueRef counter; /* of iterations, from 0 */
     bool divergent;
-    bool is_tight; /* its body is so short that its sweeps are unrolled */
+    bool is_tight;            /* its body is so short that its sweeps are unrolled */
     const ir_node *only_exit; /* its BREAK, if it has just one and all lanes take that together; or NULL */
     LLVMBasicBlockRef exit;
     struct loop_frame *outer;
@@ -88,19 +88,19 @@ typedef struct emitter {
     LLVMTypeRef i1, i8, i32, i64, f32, pointer;
     unsigned lanes, register_count;
     unsigned registers_across; /* they are numbered row by row */
-    size_t vector_size; /* in bytes */
+    size_t vector_size;        /* in bytes */
     bool has_mask_registers, has_threads;
     emitted *values;   /* by id */
     uint32_t position; /* of the node in hand */
     sweep sweep;
     temporary *temporaries;
-    lane_mask *running;        /* NULL where all lanes are */
-    const register_list *list; /* that sweeps go through; NULL for all registers */
-    LLVMValueRef whole_list;   /* the entries of all */
-    register_list *firsts[2];  /* of each column, and of each row */
-    LLVMValueRef cell_exchange; /* for all cell memos */
+    lane_mask *running;          /* NULL where all lanes are */
+    const register_list *list;   /* that sweeps go through; NULL for all registers */
+    LLVMValueRef whole_list;     /* the entries of all */
+    register_list *firsts[2];    /* of each column, and of each row */
+    LLVMValueRef cell_exchange;  /* for all cell memos */
     const bool *shows_zero_sign; /* by id; only where there are cell memos */
-    location pixel_offsets;    /* of each register, from the block's corner in the target */
+    location pixel_offsets;      /* of each register, from the block's corner in the target */
     loop_frame *loop;
     LLVMValueRef job, uniforms, scratch, serial, block[2];
     LLVMValueRef colour; /* for the channels of an inlined read */

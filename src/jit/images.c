@@ -86,8 +86,9 @@ static void define_channels(emitter *self, const ir_node *node, LLVMValueRef col
     const ir_list *channels = &self->values[node->id].channels;
     for (uint32_t i = 0; i < channels->count; i++) {
         const ir_node *channel = channels->at[i];
-        emit_define(self, channel, emit_load(self, emit_type(self, IR_FLOAT, ir_varies(node)), colour,
-                                             channel->immediate * self->vector_size));
+        emit_define(self, channel,
+                    emit_load(self, emit_type(self, IR_FLOAT, ir_varies(node)), colour,
+                              channel->immediate * self->vector_size));
     }
 }
 
@@ -134,8 +135,8 @@ static LLVMValueRef sampler_of(const emitter *self, const ir_node *node, LLVMVal
 /* See texture_grid_function. A sweep that skips registers may not have made the first row and column. */
 static bool is_grid(const emitter *self, const ir_node *node) {
     ir_node *const *x = node->args.at;
-    return emit_sweeps_are_loops(self) && !self->list && ir_is_per_pixel(node) &&
-           !(x[1]->depends & IR_ON_ROW) && !(x[2]->depends & IR_ON_COLUMN) && !ir_varies(x[3]) && !ir_varies(x[4]);
+    return emit_sweeps_are_loops(self) && !self->list && ir_is_per_pixel(node) && !(x[1]->depends & IR_ON_ROW) &&
+           !(x[2]->depends & IR_ON_COLUMN) && !ir_varies(x[3]) && !ir_varies(x[4]);
 }
 
 /* The coordinates are copied from their homes, with no sweep. */
@@ -144,7 +145,9 @@ static void write_grid(emitter *self, const ir_node *node, LLVMValueRef area) {
     for (unsigned i = 0; i < CHANNELS; i++) {
         const ir_node *coordinate = node->args.at[1 + i];
         for (size_t reg = 0; reg < (i ? self->register_count : self->registers_across); reg += steps[i])
-            emit_store(self, ir_varies(coordinate) ? emit_use_register(self, coordinate, reg) : emit_use(self, coordinate, true),
+            emit_store(self,
+                       ir_varies(coordinate) ? emit_use_register(self, coordinate, reg)
+                                             : emit_use(self, coordinate, true),
                        area, (reg * CHANNELS + i) * self->vector_size);
     }
 }
@@ -172,7 +175,8 @@ static void read_texels(emitter *self, const ir_node *node) {
     for (unsigned i = 0; i < CHANNELS; i++)
         emit_store(self, emit_use(self, node->args.at[1 + i], true), place, i * self->vector_size);
     emit_end_sweep(self);
-    emit_call(self, LLVMVoidTypeInContext(self->context), sampler_of(self, node, source, false), ARGUMENTS(source, area, count));
+    emit_call(self, LLVMVoidTypeInContext(self->context), sampler_of(self, node, source, false),
+              ARGUMENTS(source, area, count));
     define_channels(self, node, place_in_area(self, node, area));
 }
 
@@ -202,7 +206,8 @@ static void read_texel_in_thread(emitter *self, const ir_node *node) {
     LLVMValueRef texel = emit_runtime_call(self, name, inlined, arguments, COUNT_OF(arguments));
     const ir_list *channels = &self->values[node->id].channels;
     for (uint32_t i = 0; i < channels->count; i++) {
-        LLVMValueRef value = LLVMBuildExtractElement(self->builder, texel, emit_int(self, channels->at[i]->immediate), "");
+        LLVMValueRef value =
+            LLVMBuildExtractElement(self->builder, texel, emit_int(self, channels->at[i]->immediate), "");
         emit_define(self, channels->at[i], ir_varies(node) ? emit_splat(self, value) : value);
     }
 }
@@ -210,7 +215,7 @@ static void read_texel_in_thread(emitter *self, const ir_node *node) {
 void emit_image_access(emitter *self, const ir_node *node) {
     if (node->op == IR_IMAGE_SIZE)
         self->values[node->id].value = emit_load(self, self->i32, texture_of(self, node),
-                                                       offsetof(texture, size) + node->immediate * sizeof(int32_t));
+                                                 offsetof(texture, size) + node->immediate * sizeof(int32_t));
     else if (self->has_threads)
         read_texel_in_thread(self, node);
     else if (afford_inlining(self, node))

@@ -45,13 +45,15 @@ static void find_coordinates(emitter *self, unsigned axis) {
     unsigned count = emit_distinct_registers(self, home.rate);
     home.offset = emit_reserve_scratch(self, count * self->vector_size);
     self->values[self->coordinates[axis]->id].home = home;
-    LLVMValueRef *lanes = IR_NEW(self->shader, LLVMValueRef, self->lanes), *all = IR_NEW(self->shader, LLVMValueRef, count);
+    LLVMValueRef *lanes = IR_NEW(self->shader, LLVMValueRef, self->lanes),
+                 *all = IR_NEW(self->shader, LLVMValueRef, count);
     int width = register_side(self, 0);
     for (int i = 0; i < (int)count; i++) {
         for (int lane = 0; lane < (int)self->lanes; lane++)
             lanes[lane] = emit_int(self, i * register_side(self, axis) + (axis ? lane / width : lane % width));
         LLVMValueRef corner = emit_splat(self, self->block[axis]);
-        all[i] = emit_coordinate(self, axis, LLVMBuildAdd(self->builder, corner, LLVMConstVector(lanes, self->lanes), ""));
+        all[i] =
+            emit_coordinate(self, axis, LLVMBuildAdd(self->builder, corner, LLVMConstVector(lanes, self->lanes), ""));
     }
     for (unsigned i = 0; i < count; i++)
         emit_store(self, all[i], self->scratch, home.offset + i * self->vector_size);
@@ -66,7 +68,8 @@ LLVMValueRef emit_pixel_offset(const emitter *self, const LLVMValueRef at[2]) {
     LLVMValueRef steps[] = {LLVMConstInt(self->i64, nacre_format_size(self->options.format), false),
                             JOB_FIELD(self, i64, stride)};
     for (unsigned axis = 0; axis < 2; axis++)
-        steps[axis] = LLVMBuildMul(self->builder, LLVMBuildSExt(self->builder, at[axis], self->i64, ""), steps[axis], "");
+        steps[axis] =
+            LLVMBuildMul(self->builder, LLVMBuildSExt(self->builder, at[axis], self->i64, ""), steps[axis], "");
     return LLVMBuildAdd(self->builder, steps[0], steps[1], "");
 }
 

@@ -8,7 +8,7 @@ enum {
     /* A kernel with more than either is large. */
     MOST_NODES = 8000,
     MOST_CONSTANTS = 400,
-    SMALL_NODES = 3000, /* a kernel with no more is small: LLVM can afford to do more for it */
+    SMALL_NODES = 3000,       /* a kernel with no more is small: LLVM can afford to do more for it */
     BLOCK_INSTRUCTIONS = 400, /* about as many as there are between two cuts */
 };
 

@@ -46,7 +46,8 @@ void emit_copy_list(const emitter *self, const register_list *list, const regist
         set_list(self, list, emit_load(self, self->pointer, source->start, 0),
                  emit_load(self, self->pointer, source->end, 0));
     else
-        set_list(self, list, self->whole_list, emit_offset(self, self->whole_list, self->register_count * sizeof(void *)));
+        set_list(self, list, self->whole_list,
+                 emit_offset(self, self->whole_list, self->register_count * sizeof(void *)));
     LLVMPositionBuilderAtEnd(self->builder, current);
 }
 

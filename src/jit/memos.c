@@ -91,7 +91,8 @@ void memo_run_body(emitter *self, const ir_node *node, const location *places, c
     emit_region(self, &memo->body[0]);
     for (uint32_t i = 0; i < memo->results.count; i++)
         if (memo->results.at[i]->type != IR_MEMORY)
-            emit_write(self, &places[i], emit_use(self, memo->body[0].last->args.at[i], ir_varies(memo->results.at[i])));
+            emit_write(self, &places[i],
+                       emit_use(self, memo->body[0].last->args.at[i], ir_varies(memo->results.at[i])));
     emit_end_sweep(self);
     self->running = running;
     self->list = outer;
@@ -123,7 +124,8 @@ static void refresh_entry(emitter *self, const ir_node *node, LLVMValueRef entry
     const ir_list *results = &node->construct->results;
     location *places = IR_NEW(self->shader, location, results->count);
     for (uint32_t i = 0; i < results->count; i++)
-        places[i] = self->values[results->at[i]->id].home = (location){.base = entry, .offset = offsets[i], .rate = axis_of(node)};
+        places[i] = self->values[results->at[i]->id].home =
+            (location){.base = entry, .offset = offsets[i], .rate = axis_of(node)};
     LLVMValueRef tags = emit_offset(self, entry, tags_offset);
     LLVMBasicBlockRef done = emit_new_block(self);
     emit_leave_if(self, LLVMBuildNot(self->builder, memo_tags_differ(self, wanted, tags), ""), done,

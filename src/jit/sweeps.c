@@ -94,8 +94,9 @@ LLVMValueRef emit_turn(emitter *self) {
 LLVMValueRef emit_turn_count(const emitter *self) {
     if (!self->list)
         return emit_int(self, self->register_count);
-    LLVMValueRef count = LLVMBuildPtrDiff2(self->builder, self->pointer, emit_load(self, self->pointer, self->list->end, 0),
-                                           emit_load(self, self->pointer, self->list->start, 0), "");
+    LLVMValueRef count =
+        LLVMBuildPtrDiff2(self->builder, self->pointer, emit_load(self, self->pointer, self->list->end, 0),
+                          emit_load(self, self->pointer, self->list->start, 0), "");
     return LLVMBuildTrunc(self->builder, count, self->i32, "");
 }
 
@@ -142,7 +143,8 @@ static void store_value(emitter *self, emitted *own) {
     own->home = in_place ? *parameter : emit_temporary(self, 1, 0);
     emit_keep_until(&own->home, own->last_use);
     bool is_own = LLVMIsAInstruction(own->value) && LLVMGetInstructionParent(own->value) == self->sweep.body;
-    LLVMPositionBuilder(self->builder, self->sweep.body, is_own && !in_place ? LLVMGetNextInstruction(own->value) : NULL);
+    LLVMPositionBuilder(self->builder, self->sweep.body,
+                        is_own && !in_place ? LLVMGetNextInstruction(own->value) : NULL);
     emit_write(self, &own->home, own->value);
 }
 
@@ -169,7 +171,8 @@ static void close_loop(emitter *self) {
     }
     LLVMSetCurrentDebugLocation2(builder, line);
     LLVMPositionBuilderAtEnd(builder, own->before);
-    LLVMValueRef end = own->entry ? own->end : emit_offset(self, self->scratch, self->register_count * self->vector_size);
+    LLVMValueRef end =
+        own->entry ? own->end : emit_offset(self, self->scratch, self->register_count * self->vector_size);
     LLVMBuildBr(builder, own->body);
     LLVMPositionBuilderAtEnd(builder, own->body);
     LLVMValueRef cursor = own->entry ? own->entry : own->address;

@@ -97,7 +97,8 @@ LLVMValueRef emit_use_vector(emitter *self, emitted *value, ir_type type) {
 
 LLVMValueRef emit_use_register(const emitter *self, const ir_node *node, size_t reg) {
     LLVMValueRef offset = LLVMConstInt(self->i64, reg * self->vector_size, false);
-    return emit_load(self, emit_type(self, node->type, true), emit_address_of(self, &self->values[node->id].home, offset), 0);
+    return emit_load(self, emit_type(self, node->type, true),
+                     emit_address_of(self, &self->values[node->id].home, offset), 0);
 }
 
 LLVMValueRef emit_use(emitter *self, const ir_node *node, bool as_vector) {

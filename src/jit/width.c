@@ -1,5 +1,5 @@
-/* Chooses the size of a block. The more registers it has, the more of them share the cost of each branch, memo and call,
- * and idle ones are skipped. But what it keeps between sweeps should stay in the first-level cache. */
+/* Chooses the size of a block. The more registers it has, the more of them share the cost of each branch, memo and
+ * call, and idle ones are skipped. But what it keeps between sweeps should stay in the first-level cache. */
 #include "jit/emit.h"
 
 enum {
@@ -35,7 +35,8 @@ unsigned choose_register_count(ir_shader *shader, const isa *target) {
     take_census(&shader->root, false, &found);
     size_t vector_size = target->lanes * sizeof(float);
     /* Looking up cells is then most of the work, and much of that is done once for a block. */
-    bool is_light = !found.has_divergent_loop && !found.reads_images && found.values - found.values_in_memos <= LIGHT_VALUES;
+    bool is_light =
+        !found.has_divergent_loop && !found.reads_images && found.values - found.values_in_memos <= LIGHT_VALUES;
     unsigned count = is_light && found.has_cells ? KERNEL_MOST_REGISTERS : USUAL_REGISTERS;
     while (count > LEAST_OVERLAPPED && found.array_words * count * vector_size > CACHED_BYTES)
         count /= 2;

@@ -3,8 +3,8 @@
 
 #include "base/limits.h"
 
-const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "confine", "unroll", "flatten", "hoist",
-                                                    "rates",      "cells",   "weights", "guard",  "steady"};
+const char *const opt_pass_names[OPT_PASS_COUNT] = {"specialise", "confine", "unroll",  "flatten", "hoist",
+                                                    "rates",      "cells",   "weights", "guard",   "steady"};
 
 static void finish_pass(ir_shader *shader, const opt_options *options, const char *pass) {
     if (options->dump) {

@@ -12,7 +12,8 @@ static const range anything = {-INFINITY, INFINITY, true};
 static const range nothing = {INFINITY, -INFINITY, false};
 
 range_table ranges_create(ir_shader *shader) {
-    range_table table = {.shader = shader, .of = IR_NEW(shader, range, shader->node_count), .count = shader->node_count};
+    range_table table = {
+        .shader = shader, .of = IR_NEW(shader, range, shader->node_count), .count = shader->node_count};
     for (uint32_t id = 0; id < table.count; id++)
         table.of[id] = anything;
     return table;
@@ -98,7 +99,8 @@ static range of_function(const ir_node *node, range a, range b) {
     case IR_ATAN2: return range_is_finite(a) && range_is_finite(b) ? (range){-4, 4, false} : anything;
     case IR_EXP2: return (range){0, MARGIN * exp2f(a.high), a.may_be_nan};
     case IR_LOG2:
-        return (range){log2f(fmaxf(a.low, 0)) - 1, a.high <= 1 ? MARGIN - 1 : log2f(a.high) + 1, a.may_be_nan || a.low < 0};
+        return (range){log2f(fmaxf(a.low, 0)) - 1, a.high <= 1 ? MARGIN - 1 : log2f(a.high) + 1,
+                       a.may_be_nan || a.low < 0};
     case IR_WHOLE_POWER: return is_unit && !b.may_be_nan && b.low >= 0 ? (range){-1, 1, false} : anything;
     default: return anything;
     }
@@ -155,7 +157,8 @@ static void follow_region(range_table *table, const ir_region *region) {
 /* Widens the ranges of phis to take in what `by` hands them. */
 static void widen(const range_table *table, const ir_list *phis, const ir_node *by) {
     for (uint32_t i = 0; i < phis->count; i++)
-        set_range(table, phis->at[i], joined(range_of(table, phis->at[i]), range_of(table, ir_handed_to(phis->at[i], by))));
+        set_range(table, phis->at[i],
+                  joined(range_of(table, phis->at[i]), range_of(table, ir_handed_to(phis->at[i], by))));
 }
 
 static void set_all(const range_table *table, const ir_list *phis, range own) {

@@ -108,7 +108,8 @@ static group *find_groups(const weigher *self, const ir_region *region) {
             continue;
         group *own = self->notes[weight->id].latest;
         if (!own || own->products.at[0]->region != region ||
-            self->notes[ir_maker(*weighted_operand(own, node))->id].position >= self->notes[own->products.at[0]->id].position) {
+            self->notes[ir_maker(*weighted_operand(own, node))->id].position >=
+                self->notes[own->products.at[0]->id].position) {
             own = self->notes[weight->id].latest = IR_NEW(self->shader, group, 1);
             *own = (group){.weight = weight, .previous = last};
             last = own;

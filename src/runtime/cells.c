@@ -1,4 +1,5 @@
-/* Keeps the results of a cell memo for a window of lattice cells; see kernel.h, and jit/cell_memos.c for the kernel's side.
+/* Keeps the results of a cell memo for a window of lattice cells; see kernel.h, and jit/cell_memos.c for the kernel's
+ * side.
  *
  * The window is worked out a whole vector of cells at a time, so each cell is hashed once however many pixels lie in
  * it. That pays only if later blocks fall in the same window. So each window has a credit, which a hit raises by the
@@ -239,7 +240,8 @@ INLINE bool place_window(const call *self, const cell_box *box) {
     const int side = 1 << CELL_SIDE_BITS(self->keys);
     int32_t origin[CELL_KEYS];
     UNROLLED for (int key = 0; key < self->keys; key++) {
-        int64_t lowest = box->low[key], extent = box->high[key] - lowest + 1, zero = is_float(self, key) ? ROUNDER_BITS : 0;
+        int64_t lowest = box->low[key], extent = box->high[key] - lowest + 1,
+                zero = is_float(self, key) ? ROUNDER_BITS : 0;
         if (extent > side / 2 || lowest < zero - FARTHEST_CELL || lowest > zero + FARTHEST_CELL)
             return false;
         origin[key] = (int32_t)(lowest - (side - extent) / 2);
@@ -368,11 +370,13 @@ INLINE cell_answer serve_any(call self, int32_t stale) {
     return serve(&self, stale);
 }
 
-#define DEFINE(keys, quads) \
-    static cell_answer serve_##keys##_##quads(cell_exchange *exchange, const cell_site *site, cell_window *window, void *records, int32_t stale) { \
-        return serve_any((call){exchange, *site, window, (uintptr_t)records - (uintptr_t)exchange->all[0], keys, quads}, stale); \
+#define DEFINE(keys, quads)                                                                                            \
+    static cell_answer serve_##keys##_##quads(cell_exchange *exchange, const cell_site *site, cell_window *window,     \
+                                              void *records, int32_t stale) {                                          \
+        return serve_any(                                                                                              \
+            (call){exchange, *site, window, (uintptr_t)records - (uintptr_t)exchange->all[0], keys, quads}, stale);    \
     }
-#define ENTER(keys, quads) runtime->cells[(keys) - 1][(quads) - 1] = serve_##keys##_##quads;
+#define ENTER(keys, quads) runtime->cells[(keys)-1][(quads)-1] = serve_##keys##_##quads;
 #define EACH_SHAPE(F) F(1, 1) F(1, 2) F(1, 3) F(1, 4) F(2, 1) F(2, 2) F(2, 3) F(2, 4) F(3, 1) F(3, 2) F(3, 3) F(3, 4)
 
 EACH_SHAPE(DEFINE)

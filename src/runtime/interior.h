@@ -12,8 +12,8 @@
 typedef struct survey {
     uints farthest[2];
     uints fractions[2]; /* all ORed together */
-    uints distances; /* likewise, in texels from the first of each four lanes */
-    uints gaps;      /* 0 if each four lanes read four texels in a row */
+    uints distances;    /* likewise, in texels from the first of each four lanes */
+    uints gaps;         /* 0 if each four lanes read four texels in a row */
 } survey;
 
 /* Positions count from the border's corner, so that they are unsigned and one comparison tests both ends. */
@@ -59,7 +59,8 @@ INLINE uints blend_float_square(const texture_interior *inside, const footprint 
     return blend_texels(upper, lower, shares[1], zeros[1]);
 }
 
-#define BLEND_LANE(lane) blend_float_square(inside, at, lane, (floats[]){SPREAD(right, lane), SPREAD(down, lane)}, zeros)
+#define BLEND_LANE(lane)                                                                                               \
+    blend_float_square(inside, at, lane, (floats[]){SPREAD(right, lane), SPREAD(down, lane)}, zeros)
 
 /* Texels are blended as they lie in memory, and only the results are transposed into a vector for each channel. */
 INLINE void blend_float_squares(const texture_interior *inside, const footprint *at, zero_weights along_x,
@@ -158,7 +159,8 @@ INLINE bool sample_interior_grid(const texture_interior *level, texel_form form,
         survey_columns(as_ints(columns[i] >> 8), &all);
     }
     for (int first = 0; first < count; first += across) {
-        uints y = find_position(&inside, 1, wrap(mode, registers[first][1]), &all), row = (y >> 8) * (uint32_t)inside.stride;
+        uints y = find_position(&inside, 1, wrap(mode, registers[first][1]), &all),
+              row = (y >> 8) * (uint32_t)inside.stride;
         for (int i = 0; i < across; i++)
             found[first + i] = (footprint){{as_ints(row + (columns[i] >> 8))}, columns[i], y};
     }

@@ -57,9 +57,9 @@ typedef struct texture texture;
 /* Works in place on four vectors for each register: three coordinates and a level become red, green, blue and alpha. */
 typedef void texture_function(const texture *self, void *vectors, int32_t registers);
 
-/* The same for a *grid*, in which the first coordinate changes only with the column and the second only with the row, as
- * in most filters. The block is `across` registers wide. Only its first row of registers has the first coordinate, only
- * its first column has the second, and only its first register has the other two vectors. */
+/* The same for a *grid*, in which the first coordinate changes only with the column and the second only with the row,
+ * as in most filters. The block is `across` registers wide. Only its first row of registers has the first coordinate,
+ * only its first column has the second, and only its first register has the other two vectors. */
 typedef void texture_grid_function(const texture *self, void *vectors, int32_t registers, int32_t across);
 
 /* Noise and heights are read from red alone, which takes about half the work. */
@@ -93,7 +93,7 @@ struct texture {
 enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 12 };
 
 #define CELL_SIDE_BITS(keys) ((keys) == 1 ? 8 : (keys) == 2 ? 4 : 3)
-#define CELL_WINDOW(keys) (1 << (keys) * CELL_SIDE_BITS(keys))
+#define CELL_WINDOW(keys) (1 << (keys)*CELL_SIDE_BITS(keys))
 #define CELL_QUADS(results) (((results) + 3) / 4) /* a row of the table has this many times four words */
 
 /* The cells from one corner's numbers to the other's. */

@@ -52,7 +52,11 @@ static void fill_grid(register_vectors *registers, int32_t count, int32_t across
                                                register_vectors *colours, int32_t count)
 #define FUNCTION(name) static void name(const texture *self, void *vectors, int32_t count)
 #define GRID_FUNCTION(name) static void name##_grid(const texture *self, void *vectors, int32_t count, int32_t across)
-#define AS_FOR_ANY_BLOCK(name) GRID_FUNCTION(name) { fill_grid(vectors, count, across); name(self, vectors, count); }
+#define AS_FOR_ANY_BLOCK(name)                                                                                         \
+    GRID_FUNCTION(name) {                                                                                              \
+        fill_grid(vectors, count, across);                                                                             \
+        name(self, vectors, count);                                                                                    \
+    }
 
 #define DEFINE(form, is_float, channels)                                                                               \
     static const texel_form form = {is_float, channels};                                                               \
@@ -63,36 +67,35 @@ static void fill_grid(register_vectors *registers, int32_t count, int32_t across
         read_at_edges(self, form, number, places, colours, count);                                                     \
     }                                                                                                                  \
     READER(flat_##form) {                                                                                              \
-        if (!sample_interior(&self->levels[number].interior, form, places, colours, count))             \
+        if (!sample_interior(&self->levels[number].interior, form, places, colours, count))                            \
             edges_##form(self, number, places, colours, count);                                                        \
     }                                                                                                                  \
     FUNCTION(sample_linear_##form) {                                                                                   \
-        wrap_block(self, 2, vectors, count);                                                            \
+        wrap_block(self, 2, vectors, count);                                                                           \
         flat_##form(self, 0, vectors, vectors, count);                                                                 \
     }                                                                                                                  \
     FUNCTION(sample_nearest_##form) {                                                                                  \
         read_nearest(self, form, vectors, count);                                                                      \
     }                                                                                                                  \
     FUNCTION(sample_##form) {                                                                                          \
-        sample_any(self, form, self->shape == TEXTURE_FLAT ? flat_##form : layers_##form,        \
-                      vectors, count);                                                                                        \
+        sample_any(self, form, self->shape == TEXTURE_FLAT ? flat_##form : layers_##form, vectors, count);             \
     }                                                                                                                  \
     __attribute__((noinline)) FUNCTION(fetch_anywhere_##form) {                                                        \
         fetch_block(self, form, vectors, count);                                                                       \
     }                                                                                                                  \
     FUNCTION(fetch_##form) {                                                                                           \
-        if (!fetch_inside(self->levels, form, vectors, count))                                          \
+        if (!fetch_inside(self->levels, form, vectors, count))                                                         \
             fetch_anywhere_##form(self, vectors, count);                                                               \
-    } \
-    GRID_FUNCTION(sample_linear_##form) { \
-        if (sample_interior_grid(&self->levels[0].interior, form, self->wrap, vectors, count, across)) \
-            return; \
-        fill_grid(vectors, count, across); \
-        wrap_block(self, 2, vectors, count); \
-        edges_##form(self, 0, vectors, vectors, count); \
-    } \
-    AS_FOR_ANY_BLOCK(sample_nearest_##form) \
-    AS_FOR_ANY_BLOCK(sample_##form) \
+    }                                                                                                                  \
+    GRID_FUNCTION(sample_linear_##form) {                                                                              \
+        if (sample_interior_grid(&self->levels[0].interior, form, self->wrap, vectors, count, across))                 \
+            return;                                                                                                    \
+        fill_grid(vectors, count, across);                                                                             \
+        wrap_block(self, 2, vectors, count);                                                                           \
+        edges_##form(self, 0, vectors, vectors, count);                                                                \
+    }                                                                                                                  \
+    AS_FOR_ANY_BLOCK(sample_nearest_##form)                                                                            \
+    AS_FOR_ANY_BLOCK(sample_##form)                                                                                    \
     AS_FOR_ANY_BLOCK(fetch_##form)
 
 DEFINE(whole_bytes, false, 4)
@@ -100,7 +103,10 @@ DEFINE(red_bytes, false, 1)
 DEFINE(whole_floats, true, 4)
 DEFINE(red_floats, true, 1)
 
-#define READS(name, type) (texture_reads){name##_whole_##type, name##_red_##type, name##_whole_##type##_grid, name##_red_##type##_grid}
+#define READS(name, type)                                                                                              \
+    (texture_reads) {                                                                                                  \
+        name##_whole_##type, name##_red_##type, name##_whole_##type##_grid, name##_red_##type##_grid                   \
+    }
 #define ENTER(name) (runtime->name[0] = READS(name, bytes), runtime->name[1] = READS(name, floats))
 
 void FOR_ISA(runtime_add_samplers)(kernel_runtime *runtime) {
