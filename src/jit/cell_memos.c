@@ -10,7 +10,7 @@
  * - In a march, a ray's next step is often in the same cell. So the records are kept, and only the registers whose keys
  *   have changed are looked up.
  * - Elsewhere the whole block often has the results of an earlier one: it is in the same cell, or in one of a box of
- * cells that are all alike. The window keeps that box. */
+ *   cells that are all alike. The window keeps that box. */
 #include "jit/memos.h"
 
 #include "opt/passes.h"
