@@ -19,7 +19,8 @@ float hash(vec3 c) { return fract(sin(dot(c, vec3(12.9, 78.2, 37.7))) * 437.5); 
 float signed_hash(vec3 c) { return hash(c) + 0.1 * atan(c.x, -1.0); }
 float noise(vec3 p) {
     vec3 c = floor(p), f = p - c;
-    return mix(mix(signed_hash(c), hash(c + vec3(1, 0, 0)), f.x), mix(hash(c + vec3(0, 1, 0)), hash(c + 1.0), f.z), f.y);
+    return mix(mix(signed_hash(c), hash(c + vec3(1, 0, 0)), f.x),
+               mix(hash(c + vec3(0, 1, 0)), hash(c + 1.0), f.z), f.y);
 }
 float stars(vec2 p) {
     vec3 c = vec3(floor(p), 0);

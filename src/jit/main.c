@@ -107,7 +107,7 @@ static void read_request(ir_shader *shader, compilation *self) {
         (spirv_stages){words, words + vertex_words, (size_t)vertex_words, word_count - (size_t)vertex_words, opaque};
     for (size_t slot = 0; slot < LIMIT_IMAGE_SLOTS; slot++) {
         self->emitter.forms[slot] = (texture_form)json_integer_value(json_array_get(forms, slot));
-        shader->byte_slots |= (uint32_t) !(self->emitter.forms[slot] & TEXTURE_FLOATS) << slot;
+        shader->byte_slots |= (uint32_t)!(self->emitter.forms[slot] & TEXTURE_FLOATS) << slot;
     }
     self->emitter.target =
         strcmp(isa_name, ptx_isa.name) == 0

@@ -139,8 +139,10 @@ static void count_use_by_work(ir_node *value, void *context) {
     if (own->attempt != self->attempt)
         own->uses_by_work = 0;
     own->attempt = self->attempt;
-    if (own->excluded_from != self->group && (own->uses_by_work + 1 < own->uses || opt_may_be_guarded(maker)) &&
-        ++own->uses_by_work == own->uses)
+    bool is_last_use = own->uses_by_work + 1 >= own->uses;
+    if (own->excluded_from == self->group || (is_last_use && !opt_may_be_guarded(maker)))
+        return;
+    if (++own->uses_by_work == own->uses)
         ir_push(self->shader, &self->work, maker);
 }
 

@@ -376,7 +376,7 @@ INLINE cell_answer serve_any(call self, int32_t stale) {
         return serve_any(                                                                                              \
             (call){exchange, *site, window, (uintptr_t)records - (uintptr_t)exchange->all[0], keys, quads}, stale);    \
     }
-#define ENTER(keys, quads) runtime->cells[(keys)-1][(quads)-1] = serve_##keys##_##quads;
+#define ENTER(keys, quads) runtime->cells[(keys) - 1][(quads) - 1] = serve_##keys##_##quads;
 #define EACH_SHAPE(F) F(1, 1) F(1, 2) F(1, 3) F(1, 4) F(2, 1) F(2, 2) F(2, 3) F(2, 4) F(3, 1) F(3, 2) F(3, 3) F(3, 4)
 
 EACH_SHAPE(DEFINE)

@@ -93,7 +93,7 @@ struct texture {
 enum { CELL_KEYS = 3, CELL_RESULTS = 16, CELL_TAGS = 12 };
 
 #define CELL_SIDE_BITS(keys) ((keys) == 1 ? 8 : (keys) == 2 ? 4 : 3)
-#define CELL_WINDOW(keys) (1 << (keys)*CELL_SIDE_BITS(keys))
+#define CELL_WINDOW(keys) (1 << (keys) * CELL_SIDE_BITS(keys))
 #define CELL_QUADS(results) (((results) + 3) / 4) /* a row of the table has this many times four words */
 
 /* The cells from one corner's numbers to the other's. */
