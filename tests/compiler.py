@@ -405,6 +405,15 @@ class Sizes(support.TestCase):
             lines.append(len(listing.read_text().splitlines()))
         self.assertTrue(3.5 < lines[1] / lines[0] < 4.5, lines)
 
+    def test_short_loops_are_unrolled_over_registers_only_in_a_small_kernel(self) -> None:
+        """LLVM takes more than linear time over that, so thousands of them would reach the limit on time."""
+        products_for_each = []
+        for count in (20, 1000):
+            listing, path = self.folder / "a.s", self.write("loops.frag", large_shaders.loops(count))
+            support.render(path, "--no-cache", "--tuning", f"assembly={listing}")
+            products_for_each.append(len(re.findall("fmadd|fmla|mulps", listing.read_text())) // count)
+        self.assertEqual(products_for_each, [16, 1])
+
     def test_a_long_chain_of_selects_does_not_become_as_many_branches(self) -> None:
         listing, path = self.folder / "ir.txt", self.write("chain.frag", large_shaders.selects(400))
         drawn = support.render(path, "--no-cache", "--tuning", f"validate,ir={listing}", size=SIZE)

@@ -70,7 +70,7 @@ typedef struct loop_frame {
     const ir_node *node;
     LLVMValueRef counter; /* of iterations, from 0 */
     bool divergent;
-    bool is_tight;            /* its body is so short that its sweeps are unrolled */
+    bool is_tight;            /* its body is so short that a small kernel unrolls its sweeps */
     const ir_node *only_exit; /* its BREAK, if it has just one and all lanes take that together; or NULL */
     LLVMBasicBlockRef exit;
     struct loop_frame *outer;

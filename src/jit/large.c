@@ -8,7 +8,7 @@ enum {
     /* A kernel with more than either is large. */
     MOST_NODES = 8000,
     MOST_CONSTANTS = 400,
-    SMALL_NODES = 3000,       /* a kernel with no more is small: LLVM can afford to do more for it */
+    SMALL_NODES = 3000,       /* only with no more can LLVM afford to hoist and to unroll */
     BLOCK_INSTRUCTIONS = 400, /* about as many as there are between two cuts */
 };
 
@@ -44,8 +44,8 @@ static void place_in_memory(emitter *self, ir_node *const *constants, uint32_t c
 void emit_prepare_large(emitter *self) {
     census found = {.shader = self->shader, .seen = IR_NEW(self->shader, bool, self->shader->node_count)};
     ir_walk(&self->shader->root, count_node, &found);
-    self->facts.is_small = found.nodes <= SMALL_NODES;
     self->facts.is_large = found.nodes > MOST_NODES || found.constants.count > MOST_CONSTANTS;
+    self->facts.is_small = found.nodes <= SMALL_NODES && !self->facts.is_large;
     if (found.constants.count > MOST_CONSTANTS && !self->has_threads) /* in PTX a constant is part of an instruction */
         place_in_memory(self, found.constants.at, found.constants.count);
 }

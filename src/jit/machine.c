@@ -143,7 +143,7 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
         fail_in_llvm(shader, problem);
     bool has_threads = isa_has_threads(options->target);
     if (facts->is_large || !has_threads)
-        leave_out_passes(facts->is_small && !facts->is_large);
+        leave_out_passes(facts->is_small);
     /* PTX has no registers to allocate, and without optimisation LLVM would not work out its address spaces. */
     LLVMTargetMachineRef machine =
         create_machine(shader, options->target, has_threads ? LLVMCodeGenLevelLess : choose_effort(module));

@@ -179,7 +179,7 @@ static void close_loop(emitter *self) {
     LLVMValueRef next = emit_offset(self, cursor, own->entry ? sizeof(void *) : self->vector_size);
     emit_feed_phi(self, cursor, next);
     emit_leave_if(self, LLVMBuildICmp(builder, LLVMIntNE, next, end, ""), own->body, EITHER);
-    if (!own->entry && self->loop && self->loop->is_tight)
+    if (!own->entry && self->loop && self->loop->is_tight && self->facts.is_small)
         ask_to_unroll(self, LLVMGetBasicBlockTerminator(own->body));
 }
 
