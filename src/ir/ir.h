@@ -228,6 +228,10 @@ static inline bool ir_is_counted(const ir_node *node) {
     return node->op == IR_LOOP && node->construct->loop.weight;
 }
 
+static inline bool ir_is_cell_memo(const ir_node *node) {
+    return node->op == IR_MEMO && node->immediate == IR_MEMO_CELL;
+}
+
 static inline bool ir_is_rate_memo(const ir_node *node) {
     return node->op == IR_MEMO && node->immediate == IR_MEMO_RATE;
 }

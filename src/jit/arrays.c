@@ -4,7 +4,7 @@
 #include <string.h>
 
 static size_t word_size(const emitter *self, const ir_node *root) {
-    return ir_varies(root) ? self->register_count * self->vector_size : sizeof(uint32_t);
+    return ir_varies(root) ? emit_block_size(self) : sizeof(uint32_t);
 }
 
 static const location *reserve(emitter *self, const ir_node *root, size_t bytes) {

@@ -30,21 +30,13 @@ typedef struct cell_memo {
     entry_choice window_choice;
 } cell_memo;
 
-/* Of a vector for each register. */
-static size_t block_size(const emitter *self) {
-    return self->register_count * self->vector_size;
-}
-
-static bool is_cell_memo(const ir_node *node) {
-    return node->op == IR_MEMO && node->immediate == IR_MEMO_CELL;
-}
-
 void emit_prepare_cells(emitter *self) {
-    self->facts.has_cells = ir_contains(&self->shader->root, is_cell_memo);
+    self->facts.has_cells = ir_contains(&self->shader->root, ir_is_cell_memo);
     if (!self->facts.has_cells)
         return;
     self->shows_zero_sign = opt_find_visible_zero_signs(self->shader, self->options.format == NACRE_RGBA32F);
-    self->cell_exchange = memo_reserve(self, sizeof(cell_exchange) + (CELL_KEYS + CELL_RESULTS) * block_size(self));
+    self->cell_exchange =
+        memo_reserve(self, sizeof(cell_exchange) + (CELL_KEYS + CELL_RESULTS) * emit_block_size(self));
     emit_store(self, self->whole_list, self->cell_exchange, offsetof(cell_exchange, all));
     /* A frame may have been cancelled while a window was being filled. */
     emit_store(self, emit_int(self, 0), self->cell_exchange, offsetof(cell_exchange, cells_listed));
@@ -58,7 +50,7 @@ static register_list wanted_registers(const emitter *self) {
 
 /* A key, or a result after the keys. */
 static location place_in(const emitter *self, LLVMValueRef records, uint32_t index) {
-    return (location){.base = records, .offset = index * block_size(self)};
+    return (location){.base = records, .offset = index * emit_block_size(self)};
 }
 
 static LLVMValueRef key_bits(emitter *self, const cell_memo *memo, uint32_t key) {
@@ -163,7 +155,7 @@ static location reuse_records(emitter *self, cell_memo *memo, ir_dependence marc
     LLVMBuilderRef builder = self->builder;
     emit_begin_sweep(self);
     LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-    size_t tags = (memo->keys + memo->results) * block_size(self);
+    size_t tags = (memo->keys + memo->results) * emit_block_size(self);
     size_t size = tags + ROUND_UP(MEMO_MOST_TAGS * sizeof(uint32_t), KERNEL_ALIGNMENT);
     entry_choice choice = memo_choose_entry(self, memo->node->depends & ~IR_ON_PIXEL & ~marches,
                                             memo->node->construct->inputs, CELL_BYTES / size);
@@ -189,7 +181,7 @@ static location reuse_records(emitter *self, cell_memo *memo, ir_dependence marc
 
 /* A key that the sweep has just made gets its home in the records. The others are copied there only for a look-up. */
 static void house_keys(emitter *self, const cell_memo *memo, location place) {
-    for (uint32_t key = 0; key < memo->keys; key++, place.offset += block_size(self)) {
+    for (uint32_t key = 0; key < memo->keys; key++, place.offset += emit_block_size(self)) {
         const ir_node *node = memo->node->args.at[key];
         emitted *own = &self->values[node->id];
         if (!own->home.base && emit_sweeps_are_loops(self)) {
@@ -201,7 +193,7 @@ static void house_keys(emitter *self, const cell_memo *memo, location place) {
 }
 
 static void copy_keys(emitter *self, const cell_memo *memo, location place) {
-    for (uint32_t key = 0; key < memo->keys; key++, place.offset += block_size(self)) {
+    for (uint32_t key = 0; key < memo->keys; key++, place.offset += emit_block_size(self)) {
         const location *home = &self->values[memo->node->args.at[key]->id].home;
         if (home->base != place.base || home->offset != place.offset)
             emit_write(self, &place, emit_use(self, memo->node->args.at[key], true));
@@ -253,11 +245,11 @@ static location reuse_box(emitter *self, cell_memo *memo) {
 
     /* One vector of each result then serves every register. */
     emit_enter(self, alike);
-    records.offset += memo->keys * block_size(self);
+    records.offset += memo->keys * emit_block_size(self);
     for (uint32_t i = 0; i < memo->results; i++) {
         size_t offset = offsetof(cell_window, results_alike) + i * sizeof(uint32_t);
         emit_store(self, emit_splat(self, emit_load(self, self->i32, memo->window, offset)), records.base,
-                   records.offset + i * block_size(self));
+                   records.offset + i * emit_block_size(self));
     }
     emit_fall_into(self, done);
     records.step = emit_phi(self, LLVMConstInt(self->i64, 1, false), looked_up);
@@ -270,6 +262,6 @@ void emit_cell_memo(emitter *self, const ir_node *node) {
     cell_memo memo = {
         .node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
     location result = marches ? reuse_records(self, &memo, marches) : reuse_box(self, &memo);
-    for (uint32_t i = 0; i < memo.results; i++, result.offset += block_size(self))
+    for (uint32_t i = 0; i < memo.results; i++, result.offset += emit_block_size(self))
         self->values[node->construct->results.at[i]->id].home = result;
 }

@@ -116,6 +116,8 @@ typedef struct emitter {
 /* values.c */
 LLVMTypeRef emit_type(const emitter *self, ir_type type, bool varying);
 LLVMValueRef emit_int(const emitter *self, int64_t value);
+/* Of a vector for each register, in bytes. */
+size_t emit_block_size(const emitter *self);
 LLVMValueRef emit_splat(const emitter *self, LLVMValueRef scalar);
 /* A node's value in one form, whichever it has itself. A varying value has only the vector form. */
 LLVMValueRef emit_use(emitter *self, const ir_node *node, bool as_vector);
@@ -176,8 +178,6 @@ void emit_end_sweep(emitter *self);
 void emit_make_room(emitter *self, const ir_node *node);
 /* Moves the builder to where uniform work goes. Returns the block that it was in. */
 LLVMBasicBlockRef emit_go_before_sweep(const emitter *self);
-/* The size of the vectors before the register in hand, in bytes. */
-LLVMValueRef emit_register_offset(emitter *self);
 LLVMValueRef emit_address(emitter *self, const location *place);
 /* Of the register with so many bytes of vectors before it. */
 LLVMValueRef emit_address_of(const emitter *self, const location *place, LLVMValueRef offset);
@@ -196,7 +196,6 @@ void emit_list_all_registers(emitter *self);
 unsigned emit_distinct_registers(const emitter *self, ir_dependence rate);
 /* Appends the register in hand to a list that the sweep makes, if it has any of the lanes. Returns the list's end. */
 LLVMValueRef emit_list_register_if(emitter *self, LLVMValueRef entries, LLVMValueRef lanes);
-register_list *emit_new_list(const emitter *self);
 /* Makes it a copy of `source`, or of the list of all registers for NULL. */
 void emit_copy_list(const emitter *self, const register_list *list, const register_list *source);
 /* The mask of the running lanes, or NULL where all are. */

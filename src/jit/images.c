@@ -7,7 +7,7 @@
 enum {
     CHANNELS = 4,
     HOT_READS = 4, /* of one slot, for a pixel: fewer do not pay for making a plane of pairs. A loop counts as many. */
-    MOST_INLINED_READS = 128, /* of one register each; more would cost too much to compile */
+    MOST_INLINED_READS = 128, /* more would cost too much to compile */
 };
 
 /* There is one texture more than there are slots, and it is empty. */

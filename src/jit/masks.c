@@ -5,7 +5,7 @@
  * the last mask of the sweep before it. */
 #include "jit/emitter.h"
 
-register_list *emit_new_list(const emitter *self) {
+static register_list *new_list(const emitter *self) {
     register_list *list = IR_NEW(self->shader, register_list, 1);
     *list = (register_list){emit_stack_memory(self, sizeof(void *)), emit_stack_memory(self, sizeof(void *))};
     return list;
@@ -35,7 +35,7 @@ void emit_list_all_registers(emitter *self) {
     for (unsigned axis = 0; axis < 2; axis++) {
         unsigned count = emit_distinct_registers(self, IR_ON_COLUMN << axis);
         LLVMValueRef entries = axis ? list_registers(self, count, self->registers_across) : self->whole_list;
-        self->firsts[axis] = emit_new_list(self);
+        self->firsts[axis] = new_list(self);
         set_list(self, self->firsts[axis], entries, emit_offset(self, entries, count * sizeof(void *)));
     }
 }
@@ -78,7 +78,7 @@ lane_mask *emit_new_mask(emitter *self, LLVMValueRef lanes, bool narrows, uint32
     LLVMBasicBlockRef current = emit_go_before_sweep(self);
     mask->own_entries = emit_offset(self, entries.base, entries.offset);
     LLVMPositionBuilderAtEnd(self->builder, current);
-    mask->list = emit_new_list(self);
+    mask->list = new_list(self);
     emit_copy_list(self, mask->list, self->list);
     return mask;
 }

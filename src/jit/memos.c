@@ -132,8 +132,7 @@ static void refresh_entry(emitter *self, const ir_node *node, LLVMValueRef entry
                   node->immediate == IR_MEMO_RATE ? LIKELY : EITHER);
     memo_run_body(self, node, places, axis_of(node) ? self->firsts[axis_of(node) == IR_ON_ROW] : NULL);
     memo_write_tags(self, written, tags);
-    LLVMBuildBr(self->builder, done);
-    emit_enter(self, done);
+    emit_fall_into(self, done);
 }
 
 static void emit_rate_memo(emitter *self, const ir_node *node) {

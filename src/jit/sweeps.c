@@ -55,7 +55,8 @@ static LLVMValueRef count_turns(emitter *self, size_t step) {
     return count;
 }
 
-LLVMValueRef emit_register_offset(emitter *self) {
+/* The size of the vectors before the register in hand, in bytes. */
+static LLVMValueRef register_offset(emitter *self) {
     emit_begin_sweep(self);
     if (!emit_sweeps_are_loops(self))
         return LLVMConstNull(self->i64);
@@ -83,7 +84,7 @@ LLVMValueRef emit_address(emitter *self, const location *place) {
         return emit_offset(self, place->base, place->offset);
     if (place->base == self->scratch && !place->step && !place->rate)
         return emit_offset(self, self->sweep.address, place->offset);
-    return emit_address_of(self, place, emit_register_offset(self));
+    return emit_address_of(self, place, register_offset(self));
 }
 
 LLVMValueRef emit_turn(emitter *self) {
@@ -171,8 +172,7 @@ static void close_loop(emitter *self) {
     }
     LLVMSetCurrentDebugLocation2(builder, line);
     LLVMPositionBuilderAtEnd(builder, own->before);
-    LLVMValueRef end =
-        own->entry ? own->end : emit_offset(self, self->scratch, self->register_count * self->vector_size);
+    LLVMValueRef end = own->entry ? own->end : emit_offset(self, self->scratch, emit_block_size(self));
     LLVMBuildBr(builder, own->body);
     LLVMPositionBuilderAtEnd(builder, own->body);
     LLVMValueRef cursor = own->entry ? own->entry : own->address;

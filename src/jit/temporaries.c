@@ -26,7 +26,7 @@ location emit_temporary(emitter *self, unsigned vectors, uint32_t until) {
     if (!own) {
         own = IR_NEW(self->shader, temporary, 1);
         *own = (temporary){.vectors = vectors, .next = self->temporaries};
-        own->offset = emit_reserve_scratch(self, (size_t)vectors * self->register_count * self->vector_size);
+        own->offset = emit_reserve_scratch(self, vectors * emit_block_size(self));
         self->temporaries = own;
     }
     own->busy_until = until;

@@ -141,8 +141,7 @@ static void emit_table_memo(emitter *self, const ir_node *node) {
     emit_store(self, emit_int(self, true), entry, 0);
     for (uint32_t i = 0; i < memo->results.count; i++)
         emit_store(self, values[i], entry, (1 + i) * sizeof(uint32_t));
-    LLVMBuildBr(builder, worked);
-    emit_enter(self, worked);
+    emit_fall_into(self, worked);
     LLVMBuildBr(builder, done);
 
     emit_enter(self, look_up);
@@ -150,8 +149,7 @@ static void emit_table_memo(emitter *self, const ir_node *node) {
     for (uint32_t i = 0; i < memo->results.count; i++)
         kept[i] = LLVMBuildTruncOrBitCast(builder, emit_load(self, self->i32, entry, (1 + i) * sizeof(uint32_t)),
                                           LLVMTypeOf(values[i]), "");
-    LLVMBuildBr(builder, done);
-    emit_enter(self, done);
+    emit_fall_into(self, done);
     for (uint32_t i = 0; i < memo->results.count; i++) {
         LLVMValueRef phi = self->values[memo->results.at[i]->id].value = emit_phi(self, kept[i], look_up);
         LLVMAddIncoming(phi, &values[i], &worked, 1);

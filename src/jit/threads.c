@@ -59,8 +59,7 @@ void emit_thread_poll(const emitter *self) {
     LLVMBasicBlockRef onward = emit_new_block(self);
     emit_leave_if(self, LLVMBuildICmp(self->builder, LLVMIntNE, phase, period, ""), onward, LIKELY);
     emit_return_if(self, emit_is_cancelled(self), 0);
-    LLVMBuildBr(self->builder, onward);
-    emit_enter(self, onward);
+    emit_fall_into(self, onward);
 }
 
 /* LLVM keeps what it can of this in registers. The rest is PTX's local memory. */

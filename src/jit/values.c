@@ -21,6 +21,10 @@ LLVMValueRef emit_int(const emitter *self, int64_t value) {
     return LLVMConstInt(self->i32, (uint32_t)value, false);
 }
 
+size_t emit_block_size(const emitter *self) {
+    return self->register_count * self->vector_size;
+}
+
 LLVMValueRef emit_splat(const emitter *self, LLVMValueRef scalar) {
     if (LLVMTypeOf(scalar) == self->i1 && !self->has_mask_registers)
         scalar = LLVMBuildSExt(self->builder, scalar, self->i32, "");

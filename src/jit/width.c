@@ -22,7 +22,7 @@ static void take_census(const ir_region *region, bool is_in_memo, census *found)
         found->values_in_memos += is_in_memo;
         if (node->op == IR_ARRAY || node->op == IR_TABLE)
             found->array_words += node->op == IR_ARRAY ? node->immediate : node->args.count;
-        found->has_cells |= node->op == IR_MEMO && node->immediate == IR_MEMO_CELL;
+        found->has_cells |= ir_is_cell_memo(node);
         found->reads_images |= node->type == IR_TEXEL;
         found->has_divergent_loop |= node->op == IR_BREAK && ir_varies(node->args.at[0]);
         for (unsigned i = 0; i < ir_body_count(node); i++)

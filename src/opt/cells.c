@@ -206,7 +206,7 @@ static bool cut_slice(finder *self, const group *wanted, ir_list *nodes) {
         add_to_slice(wanted->values.at[i], &work);
     *nodes = work.nodes;
     size_t overhead = MEMO_COST + RESULT_COST * (size_t)wanted->values.count;
-    return work.saved >= work.added / ADDED_SHARE + overhead + (is_in_march(wanted->place) ? overhead * 2 / 4 : 0);
+    return work.saved >= work.added / ADDED_SHARE + overhead + (is_in_march(wanted->place) ? overhead / 2 : 0);
 }
 
 static bool has_branch_between(const ir_region *outer, const ir_region *inner) {

@@ -18,7 +18,7 @@ typedef struct note {
 } note;
 
 static bool is_cell_result(const ir_node *value) {
-    return value->op == IR_RESULT && value->owner->op == IR_MEMO && value->owner->immediate == IR_MEMO_CELL;
+    return value->op == IR_RESULT && ir_is_cell_memo(value->owner);
 }
 
 /* The outermost side around a region that a result of the memo chooses, or NULL. */
