@@ -356,6 +356,10 @@ class Loops(support.TestCase):
     def test_an_endless_loop_names_its_line(self) -> None:
         self.assert_endless("o = vec4(1);\nwhile (zero < 1.0) o = sin(o);", 4)
 
+    def test_an_endless_loop_in_the_middle_of_a_long_kernel_names_its_line(self) -> None:
+        work = "o = sin(o.gbar * 3.0 + p.x);" * 30
+        self.assert_endless(f"{work}\nwhile (zero < 1.0) o = sin(o);\n{work}", 4)
+
     def test_an_endless_loop_with_no_effect_is_not_cut(self) -> None:
         self.assert_endless("o = vec4(1);\n\nfor (;;) {}", 5)
 
@@ -388,6 +392,19 @@ class Sizes(support.TestCase):
         self.assertGreater(len(set(roomy.data)), 8)
         small = functools.partial(resource.setrlimit, resource.RLIMIT_STACK, (256 << 10, 256 << 10))
         self.assertEqual(support.render(path, *options, preexec_fn=small), roomy)
+
+    def test_a_long_kernel_is_compiled_in_parts_that_give_the_same_bytes(self) -> None:
+        """A kernel that keeps its table of lines is one function."""
+        branches = [f"if (o.a > 0.{i}) o = cos(o.argb * {i + 2}.0 + turn + iTime);" for i in range(40)]
+        steps = "if (o.r > 0.9 + turn) break;".join("".join(branches[i : i + 10]) for i in range(0, 40, 10))
+        body = f"o = p.xyxy; for (int i = nought; i < 3; i++) {{ float turn = float(i) / 9.0; {steps} }}"
+        path, listing = self.write("long.frag", PIXEL.format(body)), self.folder / "a.s"
+        whole = support.render(path, "--tuning", "lines", size=SIZE)
+        self.assertGreater(len(set(whole.data)), 8)
+        for threads, tuning in (1, f"assembly={listing}"), (2, "validate"), (8, "validate"), (3, "pieces=1,validate"):
+            options = ("--no-cache", "--threads", threads, "--tuning", tuning)
+            self.assertEqual(support.render(path, *options, size=SIZE), whole)
+        self.assertGreater(len(re.findall(r"^part\d+:", listing.read_text(), re.M)), 3)
 
     def test_deep_branches_give_the_same_bytes_with_and_without_the_passes(self) -> None:
         body = "".join(f"if (p.x > {i}.0) {{ o = sin(o + {i}.0);" for i in range(200)) + "}" * 200

@@ -15,6 +15,7 @@ typedef struct helper_options {
     const atomic_bool *cancelled; /* may be NULL */
     int seconds;                  /* of processor time; default LIMIT_COMPILE_SECONDS */
     int megabytes;                /* of resident memory; default LIMIT_COMPILE_MEGABYTES */
+    int threads;                  /* that the helper may work on; default 1. Its reply must serve any number. */
 } helper_options;
 
 /* The library's side: answers from the cache, or else runs the helper. Failures are never cached.
@@ -24,5 +25,7 @@ bool helper_call(const helper_options *options, const message *request, message 
 /* The helper's side: the whole of its main(). Runs `answer` under the limits, on a stack deep enough for recursion,
  * and ends the process without running destructors. What a helper prints is shown only if it crashes. */
 int helper_serve(bool (*answer)(const message *request, message *reply, nacre_error *error));
+/* For `answer`: the `threads` of the library's options. */
+int helper_thread_count(void);
 
 #endif

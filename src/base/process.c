@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -44,6 +45,20 @@ bool process_find(const char *name, executable *found, nacre_error *error) {
     return fail(error, NACRE_ERROR_UNSUPPORTED, "the installation is incomplete: %s/nacre/%s is missing", home, name);
 }
 
+/* The host's, and a setting that only the environment can give to malloc(). Huge pages save a tenth of a short
+ * compilation. The caller frees the list. */
+static char **helper_environment(void) {
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    char **list = (char **)calloc(count + 2, sizeof *list);
+    if (list)
+        list[0] = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
+    for (size_t i = 0; list && i < count; i++)
+        list[i + 1] = environ[i];
+    return list;
+}
+
 /* The child gets none of the host's descriptors or signal settings. It has its own process group, so that Ctrl-C goes
  * to the host alone; it ends when the socket closes. Returns an errno. */
 static int spawn(const executable *helper, int socket, int log, pid_t *child) {
@@ -60,12 +75,14 @@ static int spawn(const executable *helper, int socket, int log, pid_t *child) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int problem = ENOMEM;
-    if (!posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO) &&
+    char **environment = helper_environment();
+    if (environment && !posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO) &&
         !posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO) &&
         !posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO) &&
         !posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1))
         problem =
-            posix_spawn(child, helper->path, &actions, &attributes, (char *[]){(char *)helper->path, NULL}, environ);
+            posix_spawn(child, helper->path, &actions, &attributes, (char *[]){(char *)helper->path, NULL}, environment);
+    free((void *)environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return problem;
@@ -75,6 +92,7 @@ static channel_result converse(int socket, const helper_options *options, const 
     process_limits limits = {
         .seconds = options->seconds ? options->seconds : LIMIT_COMPILE_SECONDS,
         .megabytes = options->megabytes ? options->megabytes : LIMIT_COMPILE_MEGABYTES,
+        .threads = MAX_OF(options->threads, 1),
     };
     channel link = {
         .socket = socket,

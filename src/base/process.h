@@ -14,7 +14,7 @@ typedef struct executable {
 
 /* The first thing that a helper reads from its standard input, which is a socket. The request follows. */
 typedef struct process_limits {
-    int seconds, megabytes;
+    int seconds, megabytes, threads;
 } process_limits;
 
 bool process_find(const char *name, executable *found, nacre_error *error);

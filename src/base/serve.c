@@ -19,6 +19,8 @@
 
 enum { STACK_BYTES = 256 << 20, HEAP_STEP_BYTES = 16 << 20, WATCH_MILLISECONDS = 20 };
 
+static process_limits limits;
+
 typedef struct work {
     bool (*answer)(const message *request, message *reply, nacre_error *error);
     packet request, reply;
@@ -49,7 +51,7 @@ static long resident_megabytes(void) {
     return length > 0 ? strtol(second, NULL, 10) * getpagesize() >> 20 : 0;
 }
 
-static bool watch(const work *job, process_limits limits, nacre_error *error) {
+static bool watch(const work *job, nacre_error *error) {
     for (;;) {
         struct pollfd events[] = {{.fd = job->finished, .events = POLLIN}, {.fd = STDIN_FILENO, .events = POLLRDHUP}};
         if (poll(events, 2, WATCH_MILLISECONDS) > 0)
@@ -62,8 +64,7 @@ static bool watch(const work *job, process_limits limits, nacre_error *error) {
 }
 
 static bool start(work *job, pthread_t *thread, nacre_error *error) {
-    /* One heap that grows in large steps: a thread's own heap costs a system call for every few pages. */
-    mallopt(M_ARENA_MAX, 1);
+    /* Heaps grow in large steps, to save system calls. */
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     pthread_attr_t attributes;
@@ -75,9 +76,12 @@ static bool start(work *job, pthread_t *thread, nacre_error *error) {
     return started || fail_memory(error);
 }
 
+int helper_thread_count(void) {
+    return limits.threads;
+}
+
 int helper_serve(bool (*answer)(const message *request, message *reply, nacre_error *error)) {
     channel link = {.socket = STDIN_FILENO};
-    process_limits limits;
     work job = {.answer = answer};
     if (recv(link.socket, &limits, sizeof limits, MSG_WAITALL) != sizeof limits ||
         channel_receive(&link, &job.request) != CHANNEL_DONE) {
@@ -87,7 +91,7 @@ int helper_serve(bool (*answer)(const message *request, message *reply, nacre_er
     nacre_error error;
     pthread_t thread = 0;
     packet reply = {0};
-    if (start(&job, &thread, &error) && watch(&job, limits, &error)) {
+    if (start(&job, &thread, &error) && watch(&job, &error)) {
         pthread_join(thread, NULL);
         reply = job.reply;
     } else {

@@ -159,9 +159,9 @@ backend *cpu_backend_create(const backend_options *options, nacre_error *error) 
                            .destroy_surface = destroy_surface,
                            .draw = draw_pass,
                            .run_tasks = run_tasks};
-    self->kernels.helper =
-        (helper_options){.program = "nacre-jit", .no_cache = options->no_cache, .cancelled = options->cancelled};
     int threads = self->kernels.thread_count = wishes->threads ? wishes->threads : host_core_count();
+    self->kernels.helper = (helper_options){
+        .program = "nacre-jit", .no_cache = options->no_cache, .cancelled = options->cancelled, .threads = threads};
     self->tuning = strdup(wishes->tuning ? wishes->tuning : "");
     if (!(self->tuning || fail_memory(error)) ||
         !(self->target = host_choose_isa(wishes->isa, &self->runtime, error)) ||

@@ -103,7 +103,6 @@ typedef struct emitter {
     location pixel_offsets;      /* of each register, from the block's corner in the target */
     loop_frame *loop;
     LLVMValueRef job, uniforms, scratch, serial, block[2];
-    LLVMValueRef colour; /* for the channels of an inlined read */
     location steps;      /* for each lane, in a nest of counted loops */
     LLVMValueRef lane;   /* of a thread, in its warp */
     bool in_preamble;

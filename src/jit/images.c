@@ -106,8 +106,9 @@ static void read_texels_inline(emitter *self, const ir_node *node) {
                       ARGUMENTS(source, emit_use(self, node->args.at[1], true), emit_use(self, node->args.at[2], true),
                                 emit_address(self, &places)));
     emit_end_sweep(self);
-    emit_runtime_call(self, read, true, ARGUMENTS(source, emit_address(self, &places), self->colour));
-    define_channels(self, node, self->colour);
+    LLVMValueRef colour = emit_stack_memory(self, CHANNELS * self->vector_size);
+    emit_runtime_call(self, read, true, ARGUMENTS(source, emit_address(self, &places), colour));
+    define_channels(self, node, colour);
 }
 
 static bool afford_inlining(emitter *self, const ir_node *node) {

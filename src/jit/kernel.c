@@ -109,6 +109,7 @@ void emit_return_if(const emitter *self, LLVMValueRef condition, uint32_t result
     emit_leave_if(self, condition, ending, UNLIKELY);
     LLVMBasicBlockRef onward = LLVMGetInsertBlock(self->builder);
     emit_enter(self, ending);
+    LLVMMoveBasicBlockBefore(ending, onward); /* so that split.c can cut there */
     if (self->has_threads)
         emit_thread_return(self, result);
     else
@@ -151,20 +152,13 @@ static void add_attribute(const emitter *self, const char *name) {
                             LLVMCreateEnumAttribute(self->context, kind, 0));
 }
 
-/* machine.c takes a size of 0 to mean that LLVM has not reported one. The word's alignment becomes the frame's:
- * LLVM would otherwise spill vectors to places that cross cache lines. */
-static void force_stack_frame(const emitter *self) {
-    add_attribute(self, "noredzone");
-    LLVMValueRef word = LLVMBuildAlloca(self->builder, self->i32, "");
-    LLVMSetAlignment(word, KERNEL_ALIGNMENT);
-    LLVMSetVolatile(LLVMBuildStore(self->builder, emit_int(self, 0), word), true);
-}
-
 static void start_function(emitter *self) {
     self->function = self->has_threads ? emit_thread_function(self)
                                        : LLVMAddFunction(self->module, KERNEL_NAME,
                                                          LLVMFunctionType(self->i32, &self->pointer, 1, false));
     add_attribute(self, "nounwind");
+    if (!self->has_threads)
+        add_attribute(self, "noredzone"); /* so that the size which LLVM reports of the stack frame is all of it */
     /* This only orders instructions, so the code still suits any CPU that shares the cache. */
     if (isa_is_native(self->options.target))
         LLVMAddTargetDependentFunctionAttr(self->function, "tune-cpu", LLVMGetHostCPUName());
@@ -172,10 +166,6 @@ static void start_function(emitter *self) {
     if (self->shader->tracing.sites)
         self->facts.lines = lines_start(self->shader, self->function, self->builder);
     emit_enter(self, emit_new_block(self));
-    LLVMTypeRef vector = emit_type(self, IR_INT, true);
-    self->colour = LLVMBuildAlloca(self->builder, LLVMArrayType2(vector, 4), "");
-    if (!self->has_threads)
-        force_stack_frame(self);
     self->job = LLVMGetParam(self->function, 0);
     self->uniforms = JOB_FIELD(self, pointer, uniforms);
     self->scratch = JOB_FIELD(self, pointer, scratch);

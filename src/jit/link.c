@@ -5,11 +5,19 @@
 #include <elf.h>
 #include <string.h>
 
+typedef struct object {
+    const unsigned char *bytes;
+    const Elf64_Shdr *sections;
+    size_t section_count;
+    size_t *offsets; /* of each section in the code */
+    const Elf64_Sym *symbols, *first_global, *symbols_end;
+    const char *symbol_names;
+} object;
+
 typedef struct linker {
     ir_shader *shader;
-    const unsigned char *object;
-    const Elf64_Shdr *sections;
-    size_t *offsets; /* of each section in the code */
+    object *objects;
+    size_t object_count;
     machine_code code;
 } linker;
 
@@ -37,65 +45,80 @@ static uint32_t relocated(const linker *self, uint32_t type, uint32_t word, int6
     }
 }
 
-static const void *contents_of(const linker *self, size_t section) {
-    return self->object + self->sections[section].sh_offset;
+static const void *contents_of(const object *own, size_t section) {
+    return own->bytes + own->sections[section].sh_offset;
 }
 
-static const char *name_of(const linker *self, size_t table, const Elf64_Sym *symbol) {
-    return (const char *)contents_of(self, self->sections[table].sh_link) + symbol->st_name;
+static size_t place_of(const object *own, const Elf64_Sym *symbol) {
+    return own->offsets[symbol->st_shndx] + symbol->st_value;
 }
 
-static void relocate(const linker *self, size_t section) {
-    const Elf64_Shdr *header = &self->sections[section];
-    const Elf64_Rela *entries = contents_of(self, section);
+static size_t find_global(const linker *self, const char *name) {
+    for (const object *own = self->objects; own < self->objects + self->object_count; own++)
+        for (const Elf64_Sym *symbol = own->first_global; symbol < own->symbols_end; symbol++)
+            if (symbol->st_shndx != SHN_UNDEF && strcmp(own->symbol_names + symbol->st_name, name) == 0)
+                return place_of(own, symbol);
+    ir_fail(self->shader, NACRE_ERROR_SYSTEM, "internal compiler error: the code calls %s", name);
+}
+
+static void relocate(const linker *self, const object *own, size_t section) {
+    const Elf64_Shdr *header = &own->sections[section];
+    const Elf64_Rela *entries = contents_of(own, section);
     for (const Elf64_Rela *entry = entries; entry < entries + header->sh_size / sizeof *entry; entry++) {
-        const Elf64_Sym *symbol = (const Elf64_Sym *)contents_of(self, header->sh_link) + ELF64_R_SYM(entry->r_info);
-        if (symbol->st_shndx == SHN_UNDEF)
-            ir_fail(self->shader, NACRE_ERROR_SYSTEM, "internal compiler error: the code calls %s",
-                    name_of(self, header->sh_link, symbol));
-        size_t place = self->offsets[header->sh_info] + entry->r_offset;
-        int64_t target = (int64_t)(self->offsets[symbol->st_shndx] + symbol->st_value) + entry->r_addend;
+        const Elf64_Sym *symbol = own->symbols + ELF64_R_SYM(entry->r_info);
+        size_t place = own->offsets[header->sh_info] + entry->r_offset;
+        size_t target = symbol->st_shndx == SHN_UNDEF ? find_global(self, own->symbol_names + symbol->st_name)
+                                                      : place_of(own, symbol);
         uint32_t word = 0;
         memcpy(&word, self->code.bytes + place, sizeof word);
-        word = relocated(self, ELF64_R_TYPE(entry->r_info), word, (int64_t)place, target);
+        word = relocated(self, ELF64_R_TYPE(entry->r_info), word, (int64_t)place, (int64_t)target + entry->r_addend);
         memcpy(self->code.bytes + place, &word, sizeof word);
     }
-}
-
-static void find_entry(linker *self, size_t section) {
-    const Elf64_Sym *symbols = contents_of(self, section);
-    for (const Elf64_Sym *symbol = symbols; symbol < symbols + self->sections[section].sh_size / sizeof *symbol;
-         symbol++)
-        if (strcmp(name_of(self, section, symbol), KERNEL_NAME) == 0)
-            self->code.entry = self->offsets[symbol->st_shndx] + symbol->st_value;
 }
 
 static bool is_loaded(const Elf64_Shdr *section) {
     return section->sh_type == SHT_PROGBITS && section->sh_flags & SHF_ALLOC;
 }
 
-machine_code machine_link(ir_shader *shader, const unsigned char *object) {
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)object;
-    linker self = {
-        shader, object, (const Elf64_Shdr *)(object + header->e_shoff), IR_NEW(shader, size_t, header->e_shnum), {0}};
-    for (size_t i = 0; i < header->e_shnum; i++) {
-        if (!is_loaded(&self.sections[i]))
-            continue;
-        self.offsets[i] = ROUND_UP(self.code.size, MAX_OF(self.sections[i].sh_addralign, 1));
-        self.code.size = self.offsets[i] + self.sections[i].sh_size;
+/* Gives its sections their places after those of the objects before it. */
+static object read_object(linker *self, const unsigned char *bytes) {
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)bytes;
+    object own = {bytes, (const Elf64_Shdr *)(bytes + header->e_shoff), header->e_shnum,
+                  .offsets = IR_NEW(self->shader, size_t, header->e_shnum)};
+    const char *section_names = contents_of(&own, header->e_shstrndx);
+    for (size_t i = 0; i < own.section_count; i++) {
+        const Elf64_Shdr *section = &own.sections[i];
+        if (is_loaded(section)) {
+            own.offsets[i] = ROUND_UP(self->code.size, MAX_OF(section->sh_addralign, 1));
+            self->code.size = own.offsets[i] + section->sh_size;
+        } else if (section->sh_type == SHT_SYMTAB) {
+            own.symbols = contents_of(&own, i);
+            own.first_global = own.symbols + section->sh_info;
+            own.symbols_end = own.symbols + section->sh_size / sizeof *own.symbols;
+            own.symbol_names = contents_of(&own, section->sh_link);
+        } else if (strcmp(section_names + section->sh_name, ".debug_line") == 0) {
+            self->code.dwarf_lines = contents_of(&own, i);
+        }
     }
+    return own;
+}
+
+static void load_object(const linker *self, const object *own) {
+    for (size_t i = 0; i < own->section_count; i++)
+        if (is_loaded(&own->sections[i]))
+            memcpy(self->code.bytes + own->offsets[i], contents_of(own, i), own->sections[i].sh_size);
+    for (size_t i = 0; i < own->section_count; i++)
+        if (own->sections[i].sh_type == SHT_RELA && is_loaded(&own->sections[own->sections[i].sh_info]))
+            relocate(self, own, i);
+}
+
+machine_code machine_link(ir_shader *shader, const unsigned char *const *objects, size_t count) {
+    linker self = {shader, IR_NEW(shader, object, count), count, {0}};
+    for (size_t i = 0; i < count; i++)
+        self.objects[i] = read_object(&self, objects[i]);
     self.code.bytes = ir_alloc(shader, self.code.size, 1);
-    for (size_t i = 0; i < header->e_shnum; i++)
-        if (is_loaded(&self.sections[i]))
-            memcpy(self.code.bytes + self.offsets[i], contents_of(&self, i), self.sections[i].sh_size);
-    for (size_t i = 0; i < header->e_shnum; i++) {
-        if (self.sections[i].sh_type == SHT_RELA && is_loaded(&self.sections[self.sections[i].sh_info]))
-            relocate(&self, i);
-        else if (self.sections[i].sh_type == SHT_SYMTAB)
-            find_entry(&self, i);
-        else if (strcmp((const char *)contents_of(&self, header->e_shstrndx) + self.sections[i].sh_name,
-                        ".debug_line") == 0)
-            self.code.dwarf_lines = contents_of(&self, i);
-    }
+    for (size_t i = 0; i < count; i++)
+        load_object(&self, &self.objects[i]);
+    self.code.entry = find_global(&self, KERNEL_NAME);
     return self.code;
 }

@@ -1,6 +1,7 @@
 #include "jit/machine.h"
 
 #include "base/embedded.h"
+#include "jit/split.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -17,19 +18,21 @@ extern const embedded_file runtime_bitcode[];
 
 /* The IR is already optimised, and the runtime was at build time. InstCombine is left out on purpose: it is slow, and
  * it narrows masks to vectors of i1, which only AVX-512 has registers for. */
-static const char passes[] = "always-inline,globaldce,function(sroa,early-cse,adce)";
+static const char first_passes[] = "always-inline,globaldce";
+/* For a CPU the rest come after the split, which leaves functions and constants that a thread does not need. */
+#define LAST_PASSES(unrolling) "elim-avail-extern,globaldce,function(sroa," unrolling "early-cse,adce)"
+static const char last_passes[] = LAST_PASSES("");
 /* Only the loops that ask for it are unrolled. */
 static const char unrolling_passes[] =
-    "always-inline,globaldce,function(sroa,loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;"
-    "full-unroll-max=0>,early-cse,adce)";
+    LAST_PASSES("loop-unroll<O1;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-max=0>,");
 /* For threads, vectors of one lane first become scalars. */
 static const char thread_passes[] = "always-inline,globaldce,function(sroa,scalarizer,early-cse,adce)";
 
-__attribute__((noreturn)) static void fail_in_llvm(ir_shader *shader, const char *what) {
+void machine_fail(ir_shader *shader, const char *what) {
     ir_fail(shader, NACRE_ERROR_SYSTEM, "internal compiler error: %s", what);
 }
 
-static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target, LLVMCodeGenOptLevel effort) {
+LLVMTargetMachineRef machine_create(ir_shader *shader, const isa *target, LLVMCodeGenOptLevel effort) {
     if (isa_has_threads(target)) {
         ptx_initialise();
     } else if (isa_is_x86(target)) {
@@ -46,7 +49,7 @@ static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target,
     LLVMTargetRef family = NULL;
     char *problem = NULL;
     if (LLVMGetTargetFromTriple(target->triple, &family, &problem))
-        fail_in_llvm(shader, problem);
+        machine_fail(shader, problem);
     /* As in runtime/meson.build. */
     const char *features = isa_is_x86(target)        ? "+prefer-no-gather,+prefer-no-scatter"
                            : isa_has_threads(target) ? "+ptx60"
@@ -55,17 +58,10 @@ static LLVMTargetMachineRef create_machine(ir_shader *shader, const isa *target,
                                    LLVMCodeModelSmall);
 }
 
-/* LLVM's register allocator takes more than linear time. For the rare kernel that it would take many seconds over,
- * slower code is the better answer. */
-static LLVMCodeGenOptLevel choose_effort(LLVMModuleRef module) {
+/* For the rare kernel that LLVM would take many seconds over, slower code is the better answer. */
+static LLVMCodeGenOptLevel choose_effort(LLVMValueRef kernel) {
     enum { MOST_INSTRUCTIONS = 200000, BLOCK_WEIGHT = 25 };
-    size_t size = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(LLVMGetNamedFunction(module, KERNEL_NAME)); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        size += BLOCK_WEIGHT;
-        for (LLVMValueRef next = LLVMGetFirstInstruction(block); next; next = LLVMGetNextInstruction(next))
-            size++;
-    }
+    size_t size = count_instructions(kernel) + (size_t)BLOCK_WEIGHT * LLVMCountBasicBlocks(kernel);
     return size > MOST_INSTRUCTIONS ? LLVMCodeGenLevelNone : LLVMCodeGenLevelLess;
 }
 
@@ -79,6 +75,7 @@ static void leave_out_passes(bool hoists) {
                                           "-disable-cgp",
                                           "-enable-misched=false",
                                           "-combiner-store-merging=false",
+                                          "-disable-x86-domain-reassignment",
                                           "-disable-machine-licm"};
     LLVMParseCommandLineOptions((int)COUNT_OF(options) - hoists, options, "");
 }
@@ -91,7 +88,7 @@ static LLVMModuleRef open_runtime(ir_shader *shader, LLVMContextRef context, con
     LLVMModuleRef runtime = NULL;
     if (!file || LLVMGetBitcodeModuleInContext2(
                      context, LLVMCreateMemoryBufferWithMemoryRange(file->text, file->size, name, false), &runtime))
-        fail_in_llvm(shader, "the runtime cannot be read");
+        machine_fail(shader, "the runtime cannot be read");
     return runtime;
 }
 
@@ -105,28 +102,17 @@ static void link_and_optimise(ir_shader *shader, LLVMModuleRef module, LLVMModul
                               LLVMTargetMachineRef machine, const char *pipeline) {
     set_linkage_of_runtime(runtime, LLVMLinkOnceODRLinkage);
     if (LLVMLinkModules2(module, runtime))
-        fail_in_llvm(shader, "the runtime cannot be linked");
+        machine_fail(shader, "the runtime cannot be linked");
     set_linkage_of_runtime(module, LLVMInternalLinkage);
     LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, LLVMCreatePassBuilderOptions());
     if (error)
-        fail_in_llvm(shader, LLVMGetErrorMessage(error));
+        machine_fail(shader, LLVMGetErrorMessage(error));
 }
 
-typedef struct diagnostics {
-    size_t frame_size; /* 0 until it is reported */
-    const char *error; /* or NULL */
-} diagnostics;
-
-/* LLVM's C API tells the size of a stack frame only in the text of a warning. */
-static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
-    static const char words[] = "stack frame size (";
-    diagnostics *heard = context;
-    const char *text = LLVMGetDiagInfoDescription(diagnostic);
-    const char *found = strstr(text, words);
-    if (found)
-        heard->frame_size = strtoull(found + strlen(words), NULL, 10);
-    else if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
-        heard->error = text;
+static void verify_module(ir_shader *shader, LLVMModuleRef module) {
+    char *problem = NULL;
+    if (LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
+        machine_fail(shader, problem);
 }
 
 machine_code machine_compile(ir_shader *shader, const emit_options *options, bool verify, const char *listing,
@@ -138,37 +124,25 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
     LLVMSetTarget(module, LLVMGetTarget(runtime));
     LLVMSetDataLayout(module, LLVMGetDataLayoutStr(runtime));
     *facts = emit_kernel(shader, options, module, runtime);
-    char *problem = NULL;
-    if (verify && LLVMVerifyModule(module, LLVMReturnStatusAction, &problem))
-        fail_in_llvm(shader, problem);
     bool has_threads = isa_has_threads(options->target);
+    if (verify)
+        verify_module(shader, module);
     if (facts->is_large || !has_threads)
         leave_out_passes(facts->is_small);
+    LLVMValueRef kernel = LLVMGetNamedFunction(module, KERNEL_NAME);
     /* PTX has no registers to allocate, and without optimisation LLVM would not work out its address spaces. */
-    LLVMTargetMachineRef machine =
-        create_machine(shader, options->target, has_threads ? LLVMCodeGenLevelLess : choose_effort(module));
-    link_and_optimise(shader, module, runtime, machine,
-                      has_threads      ? thread_passes
-                      : facts->unrolls ? unrolling_passes
-                                       : passes);
+    LLVMCodeGenOptLevel effort = has_threads ? LLVMCodeGenLevelLess : choose_effort(kernel);
+    LLVMTargetMachineRef machine = machine_create(shader, options->target, effort);
+    link_and_optimise(shader, module, runtime, machine, has_threads ? thread_passes : first_passes);
     if (has_threads)
         return ptx_write(shader, machine, module, listing);
+    /* A table of lines describes one function. */
     if (facts->lines)
         lines_mark_calls(facts->lines);
-    LLVMValueRef kernel = LLVMGetNamedFunction(module, KERNEL_NAME);
-    LLVMAddTargetDependentFunctionAttr(kernel, "warn-stack-size", "0");
-    diagnostics heard = {0};
-    LLVMContextSetDiagnosticHandler(context, note_diagnostic, &heard);
-    if (listing && LLVMTargetMachineEmitToFile(machine, LLVMCloneModule(module), listing, LLVMAssemblyFile, &problem))
-        fail_in_llvm(shader, problem);
-    LLVMMemoryBufferRef object = NULL;
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMObjectFile, &problem, &object))
-        fail_in_llvm(shader, problem);
-    if (heard.error)
-        fail_in_llvm(shader, heard.error);
-    /* Without it, a kernel with a large frame would overflow its thread's stack. */
-    if (!heard.frame_size)
-        fail_in_llvm(shader, "this version of LLVM did not report the size of the kernel's stack frame");
-    facts->stack_size = heard.frame_size;
-    return machine_link(shader, (const unsigned char *)LLVMGetBufferStart(object));
+    else
+        split_kernel(shader, kernel);
+    if (verify)
+        verify_module(shader, module);
+    objects_options wanted = {options->target, effort, facts->unrolls ? unrolling_passes : last_passes, listing};
+    return objects_compile(shader, module, &wanted, &facts->stack_size);
 }

@@ -17,8 +17,21 @@ typedef struct machine_code {
 machine_code machine_compile(ir_shader *shader, const emit_options *options, bool verify, const char *listing,
                              kernel_facts *facts);
 
-/* link.c: lays out an ELF object that refers to nothing outside itself. */
-machine_code machine_link(ir_shader *shader, const unsigned char *object);
+LLVMTargetMachineRef machine_create(ir_shader *shader, const isa *target, LLVMCodeGenOptLevel effort);
+__attribute__((noreturn)) void machine_fail(ir_shader *shader, const char *what);
+
+typedef struct objects_options {
+    const isa *target;
+    LLVMCodeGenOptLevel effort;
+    const char *passes, *listing;
+} objects_options;
+
+/* objects.c: runs the passes and makes machine code for a CPU. `*stack_size` is what the kernel and its parts need. */
+machine_code objects_compile(ir_shader *shader, LLVMModuleRef module, const objects_options *options,
+                             size_t *stack_size);
+
+/* link.c: lays out ELF objects that refer only to one another. */
+machine_code machine_link(ir_shader *shader, const unsigned char *const *objects, size_t count);
 
 /* ptx.c */
 void ptx_initialise(void);

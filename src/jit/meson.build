@@ -1,12 +1,17 @@
+# Loading the shared LLVM, with all its targets, takes as long as compiling a small shader does. So the few components
+# that Nacre needs are linked in, where the distribution has them apart.
+llvm_components = ['aarch64codegen', 'bitreader', 'bitwriter', 'linker', 'passes', 'x86codegen']
+llvm_components += has_cuda ? ['nvptxcodegen'] : []
+static_llvm = run_command(llvm_config, '--link-static', '--ldflags', '--libs', llvm_components, check: is_wheel)
+llvm_link_args = static_llvm.stdout().split()
 if is_wheel
-  # llvm-config lists Polly, which Nacre does not use and Debian packages apart.
-  llvm_link_args = []
-  foreach word : run_command(llvm_config, '--link-static', '--ldflags', '--libs', check: true).stdout().split()
-    llvm_link_args += word.contains('Polly') ? [] : word
-  endforeach
   llvm_link_args += ['-l:libz.a', '-l:libzstd.a', '-l:libstdc++.a', '-lm', '-static-libgcc']
 else
-  llvm_link_args = run_command(llvm_config, '--link-shared', '--ldflags', '--libs', check: true).stdout().split()
+  llvm_link_args += run_command(llvm_config, '--link-static', '--system-libs', check: false).stdout().split()
+  llvm_link_args += ['-lstdc++', '-Wl,--gc-sections']
+  if static_llvm.returncode() != 0 or not cc.links('int main(void) {}', args: llvm_link_args, name: 'static LLVM')
+    llvm_link_args = run_command(llvm_config, '--link-shared', '--ldflags', '--libs', check: true).stdout().split()
+  endif
 endif
 llvm = declare_dependency(
   compile_args: ['-isystem', run_command(llvm_config, '--includedir', check: true).stdout().strip()],
@@ -35,10 +40,12 @@ helpers += {
         'main.c',
         'masks.c',
         'memos.c',
+        'objects.c',
         'operations.c',
         'phis.c',
         'ptx.c',
         'reads.c',
+        'split.c',
         'sweeps.c',
         'temporaries.c',
         'thread_memos.c',

@@ -36,7 +36,7 @@ machine_code ptx_write(ir_shader *shader, LLVMTargetMachineRef machine, LLVMModu
     char *problem = NULL;
     LLVMMemoryBufferRef written = NULL;
     if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &problem, &written))
-        ir_fail(shader, NACRE_ERROR_SYSTEM, "internal compiler error: %s", problem);
+        machine_fail(shader, problem);
     size_t size = LLVMGetBufferSize(written);
     char *text = memcpy(ir_alloc(shader, size + 1, 1), LLVMGetBufferStart(written), size);
     keep_denormals(text, "\tabs.ftz.f32");
