@@ -16,6 +16,7 @@ from pathlib import Path
 
 import large_shaders
 import support
+from random_branches import random_branches
 from random_scenes import random_scene
 from random_shaders import random_shader
 from reference import Mesa
@@ -95,6 +96,14 @@ class RandomShaders(support.TestCase):
             with self.subTest(seed=seed):
                 scene = self.scene(seed, exact=True)
                 self.assertEqual(scene.render("--no-cache", "--tuning", "validate"), Mesa().render(scene))
+
+    def test_nested_branches_and_short_arrays_agree_with_llvmpipe(self) -> None:
+        for seed in seeds("0:10"):
+            scene = Scene(self.write("a.frag", random_branches(seed)), SIZE)
+            theirs = Mesa().render(scene)
+            for tuning in "validate", "no-flatten,no-guard", "no-flatten,pieces=2", "pieces=1":
+                with self.subTest(seed=seed, tuning=tuning):
+                    self.assertEqual(scene.render("--no-cache", "--tuning", tuning), theirs)
 
 
 class PinnedFrames(support.TestCase):
@@ -501,6 +510,22 @@ class Optimiser(support.TestCase):
         body = "float a[50]; if (p.x * p.y > 9.0) {{ for (int i = 0; i < 50; i++) a[i] = {}; o.r = a[int(p.x)]; }}"
         self.assertIn("store", self.per_pixel(body.format("sin(p.x * p.y + float(i))")))
         self.assertNotIn("store", self.per_pixel(body.format("sin(iTime + float(i))")))
+
+    def selects_in_code(self, body: str, before: str = "") -> int:
+        path, listing = self.write("work.frag", before + PIXEL.format(body)), self.folder / "a.s"
+        if support.nacre("bench", "noise", "-s", "1x1", "-d", 0.1, "--isa", "avx2", check=False).returncode:
+            self.skipTest("it reads the code for AVX2")
+        support.render(path, "--isa", "avx2", "--tuning", f"no-flatten,no-guard,assembly={listing}")
+        return listing.read_text().count("vblendv")
+
+    def test_early_returns_do_not_copy_the_results_at_each_level(self) -> None:
+        returns = "".join(f"if (fract(x * {i}.7) < 0.1) return vec4(2);" for i in range(8))
+        function = f"vec4 f(float x) {{ {returns} return x * vec4(1.5, 2.5, 3.5, 4.5); }}"
+        self.assertEqual(self.selects_in_code("o = f(p.x * p.y);", function), 3)  # red, green and blue
+
+    def test_a_short_array_is_read_by_selects(self) -> None:
+        body = "float a[{0}]; a[nought] = p.x * p.y; o.r = a[int(p.x * p.y)];"
+        self.assertEqual(self.selects_in_code(body.format(5)) - self.selects_in_code(body.format(50)), 4)
 
     def test_no_sine_is_left_for_each_pixel_of_lattice_noise(self) -> None:
         for name in ("warp.frag", "portal.frag"):

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+/* Where lanes choose among no more elements than this, each is read whole and selected. That is quicker than a load for
+ * each lane. */
+enum { MOST_CHOICES = 6 };
+
 static size_t word_size(const emitter *self, const ir_node *root) {
     return ir_varies(root) ? emit_block_size(self) : sizeof(uint32_t);
 }
@@ -43,14 +47,20 @@ static bool is_scattered(const emitter *self, const ir_node *access) {
     return ir_varies(access->args.at[1]) && !self->has_threads;
 }
 
+/* The address that a word of the access would have with an index of 0. */
+static LLVMValueRef locate_first(emitter *self, const ir_node *access, uint32_t word) {
+    const ir_node *root = ir_array_root(access->args.at[0]);
+    location first = self->values[root->id].home;
+    first.offset += (access->immediate + word) * word_size(self, root);
+    return ir_varies(root) ? emit_address(self, &first) : emit_offset(self, first.base, first.offset);
+}
+
 /* The address of a word: one address, or where the access is scattered, one for each lane. */
 static LLVMValueRef locate(emitter *self, const ir_node *access, uint32_t word) {
     const ir_node *root = ir_array_root(access->args.at[0]);
     const ir_node *index = access->args.at[1];
     size_t size = word_size(self, root);
-    location first = self->values[root->id].home;
-    first.offset += (access->immediate + word) * size;
-    LLVMValueRef start = ir_varies(root) ? emit_address(self, &first) : emit_offset(self, first.base, first.offset);
+    LLVMValueRef start = locate_first(self, access, word);
     LLVMValueRef place = emit_use(self, index, ir_varies(index));
     if (self->has_threads && ir_varies(index))
         place = LLVMBuildExtractElement(self->builder, place, emit_int(self, 0), "");
@@ -99,7 +109,60 @@ static void store_word(emitter *self, const ir_node *node, uint32_t word) {
         emit_store(self, value, address, 0);
 }
 
+/* ---- Short arrays ---- */
+
+/* The values that an index can have: `count` multiples of `step`. */
+typedef struct choices {
+    uint32_t count, step;
+} choices;
+
+/* The reader has clamped each index to its array's length, and multiplied it by the size of an element. The count is 0
+ * where the access is not scattered among a few elements. */
+static choices choices_of(const emitter *self, const ir_node *access) {
+    const ir_node *index = access->args.at[1];
+    bool is_scaled = index->op == IR_IMUL && index->args.at[1]->op == IR_CONST;
+    const ir_node *clamped = is_scaled ? index->args.at[0] : index;
+    if (!is_scattered(self, access) || clamped->op != IR_SMIN || clamped->args.at[1]->op != IR_CONST ||
+        clamped->args.at[1]->immediate >= MOST_CHOICES)
+        return (choices){0};
+    return (choices){clamped->args.at[1]->immediate + 1, is_scaled ? index->args.at[1]->immediate : 1};
+}
+
+static LLVMValueRef lanes_with_index(emitter *self, const ir_node *access, uint32_t index) {
+    LLVMValueRef wanted = emit_splat(self, emit_int(self, index));
+    return emit_mask(self,
+                     LLVMBuildICmp(self->builder, LLVMIntEQ, emit_use(self, access->args.at[1], true), wanted, ""));
+}
+
+static void load_choice(emitter *self, const ir_node *node, choices among) {
+    bool varies = ir_varies(ir_array_root(node->args.at[0]));
+    LLVMValueRef chosen = NULL;
+    for (uint32_t index = 0; index < among.count * among.step; index += among.step) {
+        LLVMValueRef word = emit_load(self, emit_type(self, node->type, varies), locate_first(self, node, index), 0);
+        word = varies ? word : emit_splat(self, word);
+        chosen = chosen ? emit_select(self, lanes_with_index(self, node, index), word, chosen) : word;
+    }
+    emit_define(self, node, chosen);
+}
+
+static void store_choice(emitter *self, const ir_node *node, choices among) {
+    for (uint32_t index = 0; index < among.count * among.step; index += among.step) {
+        LLVMValueRef lanes = emit_running_where(self, lanes_with_index(self, node, index), true);
+        for (uint32_t word = 0; word < node->args.count - 2; word++) {
+            LLVMValueRef address = locate_first(self, node, index + word);
+            LLVMValueRef value = emit_use(self, node->args.at[2 + word], true);
+            emit_store(self, emit_select(self, lanes, value, emit_load(self, LLVMTypeOf(value), address, 0)), address,
+                       0);
+        }
+    }
+}
+
 void emit_array_access(emitter *self, const ir_node *node) {
+    choices among = node->op == IR_LOAD || node->op == IR_STORE ? choices_of(self, node) : (choices){0};
+    if (among.count) {
+        (node->op == IR_LOAD ? load_choice : store_choice)(self, node, among);
+        return;
+    }
     if (node->op == IR_TABLE || node->op == IR_ARRAY)
         (node->op == IR_TABLE ? make_table : make_array)(self, node);
     if (node->op == IR_LOAD)

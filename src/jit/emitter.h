@@ -38,8 +38,13 @@ typedef struct emitted {
     location home; /* for an array's root, where the array is */
     uint32_t position, last_use;
     const ir_node *carried_as; /* the parameter that a loop hands it to, or NULL */
-    ir_list channels;          /* of a texel: the nodes that use it */
-    bool feeds_memo;           /* of a construct: a memo that runs for all lanes uses a value from it */
+    const ir_node *yielded_as; /* the result that a side of an IF hands it to, or NULL */
+    /* Of an IF's result; see phis.c. */
+    bool shares_home;         /* with the result that it is yielded as */
+    const ir_node *held;      /* the value that running lanes have in the home as a side starts; or NULL */
+    uint32_t home_read_until; /* the last use of the value that the home was taken over from */
+    ir_list channels;         /* of a texel: the nodes that use it */
+    bool feeds_memo;          /* of a construct: a memo that runs for all lanes uses a value from it */
 } emitted;
 
 /* Some of the block's registers, as an array of each one's `sweep.address`. The members are variables that point to its
@@ -103,8 +108,8 @@ typedef struct emitter {
     location pixel_offsets;      /* of each register, from the block's corner in the target */
     loop_frame *loop;
     LLVMValueRef job, uniforms, scratch, serial, block[2];
-    location steps;      /* for each lane, in a nest of counted loops */
-    LLVMValueRef lane;   /* of a thread, in its warp */
+    location steps;    /* for each lane, in a nest of counted loops */
+    LLVMValueRef lane; /* of a thread, in its warp */
     bool in_preamble;
     const ir_node *coordinates[2];
     size_t inlined_cost, inlined_reads;

@@ -8,7 +8,7 @@ enum {
     /* A kernel with more than either is large. */
     MOST_NODES = 8000,
     MOST_CONSTANTS = 400,
-    SMALL_NODES = 3000,       /* only with no more can LLVM afford to hoist and to unroll */
+    SMALL_NODES = 3000,       /* only with no more can LLVM afford to unroll */
     BLOCK_INSTRUCTIONS = 400, /* about as many as there are between two cuts */
 };
 

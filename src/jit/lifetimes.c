@@ -51,6 +51,8 @@ static void note_uses(ir_node *node, void *context) {
         note_use(self, node->args.at[i], node, position + (is_late && i > 0));
         if (owner && owner->op == IR_LOOP)
             self->values[node->args.at[i]->id].carried_as = owner->construct->parameters.at[i];
+        if (owner && owner->op == IR_IF && ir_home(node->args.at[i]) == node->region)
+            self->values[node->args.at[i]->id].yielded_as = owner->construct->results.at[i];
     }
 }
 

@@ -128,7 +128,7 @@ machine_code machine_compile(ir_shader *shader, const emit_options *options, boo
     if (verify)
         verify_module(shader, module);
     if (facts->is_large || !has_threads)
-        leave_out_passes(facts->is_small);
+        leave_out_passes(!facts->is_large);
     LLVMValueRef kernel = LLVMGetNamedFunction(module, KERNEL_NAME);
     /* PTX has no registers to allocate, and without optimisation LLVM would not work out its address spaces. */
     LLVMCodeGenOptLevel effort = has_threads ? LLVMCodeGenLevelLess : choose_effort(kernel);

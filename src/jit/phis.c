@@ -13,6 +13,7 @@ static void make_variable_from(emitter *self, const ir_node *phi, const ir_node 
     const location *home = &self->values[first->id].home;
     if (phi->type != IR_MEMORY && emit_may_overwrite(home, position)) {
         self->values[phi->id].home = *home;
+        self->values[phi->id].home_read_until = home->temporary->busy_until;
         emit_keep_until(home, MAX_OF(position + 1, self->values[phi->id].last_use));
     }
     make_variable(self, phi, position + 1);
@@ -31,7 +32,7 @@ void emit_assign(emitter *self, const ir_list *phis, ir_node *const *operands, b
             values[i] = emit_use(self, operands[i], ir_varies(phis->at[i]));
     for (uint32_t i = 0; i < phis->count; i++) {
         const location *home = &self->values[phis->at[i]->id].home;
-        if (values[i] && masked) {
+        if (values[i] && (masked || self->values[phis->at[i]->id].shares_home)) {
             LLVMValueRef running = emit_running(self);
             values[i] = emit_select(self, running, values[i], emit_read(self, home, phis->at[i]->type, true));
         }
@@ -40,19 +41,46 @@ void emit_assign(emitter *self, const ir_list *phis, ir_node *const *operands, b
     }
 }
 
+/* Early returns nest branches that only hand their results outwards, and each level would copy them all. So an inner
+ * result lives where the outer one does, and is only ever written in the running lanes. `first` is what the inner
+ * branch's empty side gives, if it has one. Returns false where the place is still needed for something else. */
+static bool share_home(emitter *self, const ir_node *result, const ir_node *first) {
+    emitted *own = &self->values[result->id];
+    const ir_node *outer = own->yielded_as;
+    if (!outer || !emit_sweeps_are_loops(self) || result->type == IR_MEMORY || !ir_varies(result) ||
+        self->values[outer->owner->id].feeds_memo)
+        return false;
+    const emitted *shared = &self->values[outer->id];
+    bool is_written_at_once = first && first != shared->held;
+    uint32_t last_read = is_written_at_once ? self->position - 1 : emit_end_of(self, result->owner);
+    if (shared->home_read_until > last_read)
+        return false;
+    own->shares_home = true;
+    own->home = shared->home;
+    own->held = shared->held;
+    own->home_read_until = shared->home_read_until;
+    return true;
+}
+
 /* The values of an empty side are assigned first, and those of the other side then replace them. */
 void emit_start_results_of_if(emitter *self, const ir_node *fork) {
     const ir_list *results = &fork->construct->results;
     const ir_region *empty = emit_empty_side(fork);
     uint32_t end = emit_end_of(self, fork);
+    ir_node **firsts = IR_NEW(self->shader, ir_node *, results->count);
     for (uint32_t i = 0; i < results->count; i++) {
-        if (empty)
-            make_variable_from(self, results->at[i], empty->last->args.at[i], end);
-        else
-            make_variable(self, results->at[i], end + 1);
+        ir_node *result = results->at[i], *first = empty ? empty->last->args.at[i] : NULL;
+        if (!share_home(self, result, first)) {
+            if (first)
+                make_variable_from(self, result, first, end);
+            else
+                make_variable(self, result, end + 1);
+        }
+        emitted *own = &self->values[result->id];
+        firsts[i] = first && first != own->held ? first : result;
+        own->held = first ? first : own->held;
     }
-    if (empty)
-        emit_assign(self, results, empty->last->args.at, false);
+    emit_assign(self, results, firsts, false);
 }
 
 /* With one way out, a result can stay where the loop has it, if that is in memory and in the same form. */

@@ -188,6 +188,13 @@ static LLVMValueRef flags_of(const emitter *self, LLVMValueRef mask) {
 }
 
 LLVMValueRef emit_select(const emitter *self, LLVMValueRef condition, LLVMValueRef then, LLVMValueRef otherwise) {
+    /* LLVM does not know that a mask from memory has all its bits alike, and would compare it first. */
+    if (condition && is_vector(condition) && !self->has_mask_registers && (LLVMIsNull(then) || LLVMIsNull(otherwise))) {
+        bool inverts = LLVMIsNull(then);
+        LLVMValueRef bits = LLVMBuildBitCast(self->builder, inverts ? otherwise : then, LLVMTypeOf(condition), "");
+        bits = LLVMBuildAnd(self->builder, inverts ? LLVMBuildNot(self->builder, condition, "") : condition, bits, "");
+        return LLVMBuildBitCast(self->builder, bits, LLVMTypeOf(then), "");
+    }
     return condition ? LLVMBuildSelect(self->builder, flags_of(self, condition), then, otherwise, "") : then;
 }
 
