@@ -72,6 +72,33 @@ class RandomShaders(support.TestCase):
             fired |= {after[0] for before, after in itertools.pairwise(steps) if before[2] != after[2]}
         self.assertLessEqual({"skip_zero_weights(options)", "reuse_by_cell()", "gate_cells()"}, fired)
 
+    def test_a_lattice_along_the_axes_gives_the_same_bytes(self) -> None:
+        listing = self.folder / "listing"
+        for seed in seeds("0:12"):
+            draw = random.Random(seed)
+            forms = ("floor({})", "floor(-{})", "floor(3.0 * sin({}))", "float(int({}) & 3)")
+            keys = [
+                draw.choice(forms).format(f"(p.{axis} - {draw.uniform(0, 60):.1f}) * {2 ** draw.uniform(-7, -1):.4f} * k")
+                for axis in draw.choice(("xy", "yx", "xyx", "yxy"))
+            ]
+            cell = "vec3({})".format(", ".join([*keys, "1.0"][:3]))
+            hashed = f"fract(sin(cos({cell} * mat3(1, 7, 3, 9, 2, 5, 4, 8, 6)) * 9.1) * 43.7)"
+            body = f"for (float k = 1.0; k < 3.5 + iTime; k++) o.rgb += 0.3 * {hashed} * fract(p.xyx * 0.01);"
+            path = self.write("a.frag", PIXEL.format(body))
+            plain = support.render(path, "--tuning", PLAIN, size=(150, 90))
+            for tuning in f"ir={listing}", "pieces=2", "pieces=8":
+                with self.subTest(seed=seed, tuning=tuning):
+                    drawn = support.render(path, "--no-cache", "--tuning", f"validate,{tuning}", size=(150, 90))
+                    self.assertEqual(drawn, plain)
+            self.assertIn("memo.cell", listing.read_text())
+
+    def test_a_final_clamp_keeps_its_meaning(self) -> None:
+        body = "float nan = zero / zero; o = vec4(clamp(nan, 0.0, 1.0), min(nan, 1.0), max(min(nan, 2.0), 0.0), 1.0);"
+        self.assertEqual(support.render(self.write("a.frag", PIXEL.format(body))).pixel(0, 0), (0, 255, 255, 255))
+        over = self.write("over.frag", PIXEL.format("o = vec4(clamp(2.0 + zero, 0.0, 1.0));"))
+        dim = self.write("dim.frag", PIXEL.format("o = 0.4 * texelFetch(iChannel0, ivec2(0), 0);"))
+        self.assertEqual(support.render(over, "--then", dim).pixel(0, 0)[0], 102)
+
     def test_a_weight_of_zero_does_not_hide_a_nan_in_a_picture_of_floats(self) -> None:
         """The kernel for a picture of bytes may skip the work, since every texel is finite."""
         work = " + ".join(f"sin(texture(iChannel0, p * 0.0{scale}).r)" for scale in range(1, 5))

@@ -24,7 +24,7 @@ static bool run_pass(ir_shader *shader, const char *heading) {
            PASS(specialise, options) || PASS(confine_arrays) || PASS(unroll) || PASS(flatten) || PASS(hoist) ||
            PASS(skip_zero_weights, options) || PASS(gate_cells) || PASS(guard) || PASS(reuse_by_rate, 0) ||
            PASS(reuse_by_cell) || PASS(reuse_by_rate, IR_ON_COLUMN) || PASS(reuse_by_rate, IR_ON_ROW) ||
-           PASS(keep_steady, options);
+           PASS(keep_steady, options) || PASS(drop_final_clamps);
 }
 
 typedef struct step {

@@ -101,11 +101,11 @@ static void copy_part(const tile_work *work, const span part[2], const kernel_jo
 
 static void prefetch_part(const nacre_image *image, int x, int y, const span part[2]) {
     size_t pixel_size = nacre_format_size(image->format), row_size = (size_t)(part[0].end - part[0].start) * pixel_size;
-    for (int row = part[1].start; row < part[1].end; row++) {
-        const unsigned char *first = image_row(image, row - y) + (size_t)(part[0].start - x) * pixel_size;
+    const unsigned char *corner = image_row(image, part[1].start - y) + (size_t)(part[0].start - x) * pixel_size;
+    const ptrdiff_t stride = image_stride(image);
+    for (int row = 0; row < part[1].end - part[1].start; row++)
         for (size_t offset = 0; offset < row_size; offset += CACHE_LINE)
-            __builtin_prefetch(first + offset, 0, 2);
-    }
+            __builtin_prefetch(corner + row * stride + offset, 0, 2);
 }
 
 /* A filter reads near its own pixel, in an order that the processor cannot foresee: a few lines of many rows. Asking

@@ -10,7 +10,10 @@
  * - In a march, a ray's next step is often in the same cell. So the records are kept, and only the registers whose keys
  *   have changed are looked up.
  * - Elsewhere the whole block often has the results of an earlier one: it is in the same cell, or in one of a box of
- *   cells that are all alike. The window keeps that box. */
+ *   cells that are all alike. The window keeps that box.
+ *
+ * Where the lattice lies along the frame's axes, whole columns and rows of registers have the same keys. Only the first
+ * of each is looked up, and stands in for the others. */
 #include "jit/memos.h"
 
 #include "opt/passes.h"
@@ -26,7 +29,7 @@ typedef struct cell_memo {
     const ir_node *node;
     uint32_t keys, results;
     bool keeps_records;
-    LLVMValueRef records, window;
+    LLVMValueRef site, records, window;
     entry_choice window_choice;
 } cell_memo;
 
@@ -51,6 +54,10 @@ static register_list wanted_registers(const emitter *self) {
 /* A key, or a result after the keys. */
 static location place_in(const emitter *self, LLVMValueRef records, uint32_t index) {
     return (location){.base = records, .offset = index * emit_block_size(self)};
+}
+
+static location *home_of_key(const emitter *self, const cell_memo *memo, uint32_t key) {
+    return &self->values[memo->node->args.at[key]->id].home;
 }
 
 static LLVMValueRef key_bits(emitter *self, const cell_memo *memo, uint32_t key) {
@@ -91,10 +98,19 @@ static LLVMValueRef describe_site(const emitter *self, const cell_memo *memo) {
     } constant = {{.registers = (int32_t)self->register_count,
                    .results = (int32_t)memo->results,
                    .cost = (int32_t)MIN_OF(ir_cost(memo->node), 4096),
-                   .is_bounded = !memo->keeps_records}};
-    for (uint32_t key = 0; key < memo->keys; key++)
+                   .is_bounded = !memo->keeps_records,
+                   .columns = (int32_t)emit_distinct_registers(self, IR_ON_COLUMN),
+                   .rows = (int32_t)emit_distinct_registers(self, IR_ON_ROW)}};
+    for (uint32_t key = 0; key < memo->keys; key++) {
         constant.site.float_keys |= (memo->node->args.at[key]->type == IR_FLOAT) << key;
+        constant.site.row_keys |= (home_of_key(self, memo, key)->rate == IR_ON_ROW) << key;
+    }
     return emit_constant_data(self, constant.words, COUNT_OF(constant.words));
+}
+
+/* From one of the arrays in kernel_runtime. */
+static LLVMValueRef runtime_function(const emitter *self, size_t array, size_t index) {
+    return emit_load(self, self->pointer, JOB_FIELD(self, pointer, runtime), array + index * sizeof(void *));
 }
 
 static void run_body_as_asked(emitter *self, const cell_memo *memo) {
@@ -114,11 +130,9 @@ static LLVMValueRef look_up(emitter *self, const cell_memo *memo, LLVMValueRef s
     LLVMBasicBlockRef ask = emit_new_block(self), done = emit_new_block(self);
     emit_fall_into(self, ask);
     size_t shape = (memo->keys - 1) * CELL_QUADS(CELL_RESULTS) + CELL_QUADS(memo->results) - 1;
-    LLVMValueRef function = emit_load(self, self->pointer, JOB_FIELD(self, pointer, runtime),
-                                      offsetof(kernel_runtime, cells) + shape * sizeof(cell_function *));
-    LLVMValueRef answer =
-        emit_call(self, self->i32, function,
-                  ARGUMENTS(self->cell_exchange, describe_site(self, memo), memo->window, memo->records, stale));
+    LLVMValueRef function = runtime_function(self, offsetof(kernel_runtime, cells), shape);
+    LLVMValueRef answer = emit_call(self, self->i32, function,
+                                    ARGUMENTS(self->cell_exchange, memo->site, memo->window, memo->records, stale));
     emit_leave_if(self, LLVMBuildICmp(builder, LLVMIntULT, answer, emit_int(self, CELL_WORK), ""), done, EITHER);
     run_body_as_asked(self, memo);
     LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, answer, emit_int(self, CELL_WORK), ""), done, ask);
@@ -192,13 +206,34 @@ static void house_keys(emitter *self, const cell_memo *memo, location place) {
     }
 }
 
-static void copy_keys(emitter *self, const cell_memo *memo, location place) {
+static void want_running_registers(emitter *self, const cell_memo *memo, location place) {
     for (uint32_t key = 0; key < memo->keys; key++, place.offset += emit_block_size(self)) {
-        const location *home = &self->values[memo->node->args.at[key]->id].home;
+        const location *home = home_of_key(self, memo, key);
         if (home->base != place.base || home->offset != place.offset)
             emit_write(self, &place, emit_use(self, memo->node->args.at[key], true));
     }
     emit_end_sweep(self);
+    register_list wanted = wanted_registers(self);
+    emit_copy_list(self, &wanted, self->list);
+}
+
+/* Whether each key is kept for each column or for each row, and all registers want results. */
+static bool is_grid(const emitter *self, const cell_memo *memo) {
+    for (uint32_t key = 0; key < memo->keys; key++)
+        if (!home_of_key(self, memo, key)->rate)
+            return false;
+    return emit_sweeps_are_loops(self) && !self->list;
+}
+
+static void want_distinct_registers(emitter *self, const cell_memo *memo, LLVMValueRef stand_ins) {
+    for (uint32_t key = 0; key < memo->keys; key++) {
+        const location *home = home_of_key(self, memo, key);
+        emit_store(self, emit_offset(self, home->base, home->offset), self->cell_exchange,
+                   offsetof(cell_exchange, grid_keys) + key * sizeof(void *));
+    }
+    emit_call(self, LLVMVoidTypeInContext(self->context),
+              runtime_function(self, offsetof(kernel_runtime, grids), memo->keys - 1),
+              ARGUMENTS(self->cell_exchange, memo->site, memo->records, stand_ins));
 }
 
 static LLVMValueRef leaves_box(emitter *self, const cell_memo *memo, LLVMValueRef bounds[CELL_KEYS][2]) {
@@ -227,6 +262,8 @@ static location reuse_box(emitter *self, cell_memo *memo) {
     choose_window(self, memo);
     memo->records = emit_offset(self, self->scratch, records.offset);
     LLVMValueRef leaves = leaves_box(self, memo, bounds), stale = claim_window(self, memo);
+    size_t lines = emit_distinct_registers(self, IR_ON_COLUMN) + emit_distinct_registers(self, IR_ON_ROW);
+    LLVMValueRef stand_ins = is_grid(self, memo) ? memo_reserve(self, lines * self->vector_size) : NULL;
 
     LLVMBasicBlockRef alike = emit_new_block(self), done = emit_new_block(self);
     emit_leave_if(self,
@@ -235,9 +272,10 @@ static location reuse_box(emitter *self, cell_memo *memo) {
     for (uint32_t i = 0; i < 2 * memo->keys; i++)
         emit_store(self, bounds[i / 2][i % 2], self->cell_exchange,
                    offsetof(cell_exchange, bounds) + (size_t)i * KERNEL_ALIGNMENT);
-    copy_keys(self, memo, records);
-    register_list wanted = wanted_registers(self);
-    emit_copy_list(self, &wanted, self->list);
+    if (stand_ins)
+        want_distinct_registers(self, memo, stand_ins);
+    else
+        want_running_registers(self, memo, records);
     LLVMValueRef differs =
         LLVMBuildICmp(builder, LLVMIntNE, look_up(self, memo, stale), emit_int(self, CELL_ALIKE), "");
     LLVMBasicBlockRef looked_up = LLVMGetInsertBlock(builder);
@@ -254,6 +292,7 @@ static location reuse_box(emitter *self, cell_memo *memo) {
     emit_fall_into(self, done);
     records.step = emit_phi(self, LLVMConstInt(self->i64, 1, false), looked_up);
     LLVMAddIncoming(records.step, (LLVMValueRef[]){LLVMConstNull(self->i64)}, &alike, 1);
+    records.stand_ins = stand_ins;
     return records;
 }
 
@@ -261,6 +300,7 @@ void emit_cell_memo(emitter *self, const ir_node *node) {
     ir_dependence marches = find_marches(self, node);
     cell_memo memo = {
         .node = node, .keys = node->args.count, .results = node->construct->results.count, .keeps_records = marches};
+    memo.site = describe_site(self, &memo);
     location result = marches ? reuse_records(self, &memo, marches) : reuse_box(self, &memo);
     for (uint32_t i = 0; i < memo.results; i++, result.offset += emit_block_size(self))
         self->values[node->construct->results.at[i]->id].home = result;

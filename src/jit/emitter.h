@@ -24,10 +24,11 @@ typedef struct temporary {
 typedef struct location {
     LLVMValueRef base; /* NULL: nowhere */
     size_t offset;
-    LLVMValueRef step;    /* in vectors, from one register's to the next; NULL for 1 */
-    ir_dependence rate;   /* IR_ON_COLUMN or IR_ON_ROW: it has only the first register of each column or row; or 0 */
-    temporary *temporary; /* or NULL */
-    bool is_typed;        /* a bool has LLVM's type there; otherwise it is a word */
+    LLVMValueRef step;      /* in vectors, from one register's to the next; NULL for 1 */
+    ir_dependence rate;     /* IR_ON_COLUMN or IR_ON_ROW: it has only the first register of each column or row; or 0 */
+    LLVMValueRef stand_ins; /* where some registers have another's vector: see grid_function in kernel.h; or NULL */
+    temporary *temporary;   /* or NULL */
+    bool is_typed;          /* a bool has LLVM's type there; otherwise it is a word */
 } location;
 
 /* What the emitter knows of a node. */

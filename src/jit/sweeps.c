@@ -67,13 +67,28 @@ static LLVMValueRef register_offset(emitter *self) {
     return self->sweep.offset;
 }
 
-LLVMValueRef emit_address_of(const emitter *self, const location *place, LLVMValueRef offset) {
-    if (place->rate == IR_ON_ROW)
+/* From a register's offset to that of its column among the block's, or of its row. */
+static LLVMValueRef offset_along(const emitter *self, ir_dependence axis, LLVMValueRef offset) {
+    if (axis == IR_ON_ROW)
         offset = LLVMBuildUDiv(self->builder, offset, LLVMConstInt(self->i64, self->registers_across, false), "");
-    if (place->rate) {
-        size_t last = (emit_distinct_registers(self, place->rate) - 1) * self->vector_size;
-        offset = LLVMBuildAnd(self->builder, offset, LLVMConstInt(self->i64, last, false), "");
+    size_t last = (emit_distinct_registers(self, axis) - 1) * self->vector_size;
+    return LLVMBuildAnd(self->builder, offset, LLVMConstInt(self->i64, last, false), "");
+}
+
+static LLVMValueRef offset_of_stand_in(const emitter *self, LLVMValueRef stand_ins, LLVMValueRef offset) {
+    LLVMValueRef parts[2];
+    for (unsigned axis = 0; axis < 2; axis++) {
+        LLVMValueRef entry = emit_index(self, stand_ins, offset_along(self, IR_ON_COLUMN << axis, offset), 1);
+        parts[axis] = emit_load(self, self->i64, entry, (size_t)axis * self->registers_across * self->vector_size);
     }
+    return LLVMBuildAdd(self->builder, parts[0], parts[1], "");
+}
+
+LLVMValueRef emit_address_of(const emitter *self, const location *place, LLVMValueRef offset) {
+    if (place->rate)
+        offset = offset_along(self, place->rate, offset);
+    if (place->stand_ins)
+        offset = offset_of_stand_in(self, place->stand_ins, offset);
     offset = place->step ? LLVMBuildMul(self->builder, offset, place->step, "") : offset;
     return emit_offset(self, emit_index(self, place->base, offset, 1), place->offset);
 }

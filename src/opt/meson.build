@@ -7,6 +7,7 @@ opt_sources = files(
   'dead.c',
   'dependence.c',
   'effects.c',
+  'final_clamps.c',
   'flatten.c',
   'gates.c',
   'guard.c',

@@ -27,6 +27,7 @@ void opt_confine_arrays(ir_shader *shader);
 void opt_flatten(ir_shader *shader);
 void opt_unroll(ir_shader *shader);
 void opt_hoist(ir_shader *shader);
+void opt_drop_final_clamps(ir_shader *shader);
 void opt_skip_zero_weights(ir_shader *shader, const opt_options *options);
 void opt_guard(ir_shader *shader);
 /* `rate` is 0 for work that is the same for all pixels, or else IR_ON_COLUMN or IR_ON_ROW. */

@@ -60,6 +60,8 @@ void opt_run(ir_shader *shader, const opt_options *options) {
     if (!options->skip[OPT_HOIST])
         PASS(hoist);
     PASS(simplify, OPT_EXACT);
+    if (options->quantises)
+        PASS(drop_final_clamps);
     if (!options->skip[OPT_RATES])
         PASS(reuse_by_rate, 0);
     if (!options->skip[OPT_CELLS] && !options->for_threads)

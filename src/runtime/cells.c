@@ -370,6 +370,53 @@ INLINE cell_answer serve_any(call self, int32_t stale) {
     return serve(&self, stale);
 }
 
+/* ---- Grids ---- */
+
+/* A bit for each vector that differs from the one before. */
+INLINE uint32_t find_changes(const uints *vectors, int count) {
+    uint32_t changes = 0;
+    for (int i = count - 1; i > 0; i--)
+        changes = 2 * (changes + any(vectors[i] != vectors[i - 1]));
+    return changes;
+}
+
+/* For the columns of registers, or for the rows. `distinct` has a bit for each that stands for itself. */
+INLINE void write_stand_ins(uints *stand_ins, int count, uint32_t distinct, int64_t step) {
+    for (int i = 0; i < count; i++)
+        *(int64_t *)(stand_ins + i) = (31 - __builtin_clz(distinct & ((2U << i) - 1))) * step;
+}
+
+INLINE void list_grid(cell_exchange *exchange, const cell_site site, uints *records, uints *stand_ins, int keys) {
+    const uints *vectors[CELL_KEYS];
+    uint32_t distinct_columns = 1, distinct_rows = 1;
+    UNROLLED for (int key = 0; key < keys; key++) {
+        vectors[key] = exchange->grid_keys[key];
+        if (site.row_keys >> key & 1)
+            distinct_rows |= find_changes(vectors[key], site.rows);
+        else
+            distinct_columns |= find_changes(vectors[key], site.columns);
+    }
+    write_stand_ins(stand_ins, site.columns, distinct_columns, sizeof(uints));
+    write_stand_ins(stand_ins + site.columns, site.rows, distinct_rows, site.columns * (int64_t)sizeof(uints));
+    listed_register first = exchange->all[0], *listed = exchange->first = exchange->missed;
+    for (uint32_t rows = distinct_rows; rows; rows &= rows - 1)
+        for (uint32_t columns = distinct_columns; columns; columns &= columns - 1) {
+            size_t row = __builtin_ctz(rows), column = __builtin_ctz(columns), reg = row * site.columns + column;
+            UNROLLED for (int key = 0; key < keys; key++) {
+                records[(size_t)key * site.registers + reg] = vectors[key][site.row_keys >> key & 1 ? row : column];
+            }
+            *listed++ = first + reg * sizeof(uints);
+        }
+    exchange->end = listed;
+}
+
+#define DEFINE_GRID(keys)                                                                                              \
+    static void list_grid_##keys(cell_exchange *exchange, const cell_site *site, void *records, void *stand_ins) {     \
+        list_grid(exchange, *site, records, stand_ins, keys);                                                          \
+    }
+DEFINE_GRID(1)
+DEFINE_GRID(2) DEFINE_GRID(3)
+
 #define DEFINE(keys, quads)                                                                                            \
     static cell_answer serve_##keys##_##quads(cell_exchange *exchange, const cell_site *site, cell_window *window,     \
                                               void *records, int32_t stale) {                                          \
@@ -379,8 +426,11 @@ INLINE cell_answer serve_any(call self, int32_t stale) {
 #define ENTER(keys, quads) runtime->cells[(keys) - 1][(quads) - 1] = serve_##keys##_##quads;
 #define EACH_SHAPE(F) F(1, 1) F(1, 2) F(1, 3) F(1, 4) F(2, 1) F(2, 2) F(2, 3) F(2, 4) F(3, 1) F(3, 2) F(3, 3) F(3, 4)
 
-EACH_SHAPE(DEFINE)
+    EACH_SHAPE(DEFINE)
 
-void FOR_ISA(runtime_add_cells)(kernel_runtime *runtime) {
+        void FOR_ISA(runtime_add_cells)(kernel_runtime *runtime) {
     EACH_SHAPE(ENTER)
+    runtime->grids[0] = list_grid_1;
+    runtime->grids[1] = list_grid_2;
+    runtime->grids[2] = list_grid_3;
 }

@@ -117,6 +117,9 @@ typedef struct cell_site {
     int32_t float_keys; /* a bit for each key */
     int32_t cost;       /* of the memo's body */
     int32_t is_bounded; /* the kernel gives the bounds of its cells, and can take CELL_ALIKE for an answer */
+    /* For a grid_function. */
+    int32_t columns, rows; /* of registers, in a block */
+    int32_t row_keys;      /* a bit for each key that follows the row; the others follow the column */
 } cell_site;
 
 /* Registers are listed as the address of the scratch memory, plus a vector for each register before them. */
@@ -127,7 +130,8 @@ typedef struct cell_exchange {
     /* For each key, a vector of the lowest numbers in each lane, and one of the highest. */
     _Alignas(KERNEL_ALIGNMENT) unsigned char bounds[CELL_KEYS][2][KERNEL_ALIGNMENT];
     listed_register missed[KERNEL_MOST_REGISTERS + 1];
-    listed_register *all; /* the block's registers */
+    listed_register *all;             /* the block's registers */
+    const void *grid_keys[CELL_KEYS]; /* for a grid_function: a vector for each column of registers, or each row */
     /* What is wanted of the function, and then what it wants of the kernel. */
     void *records;
     listed_register *first, *end;
@@ -145,9 +149,18 @@ typedef enum cell_answer { CELL_DONE, CELL_ALIKE, CELL_WORK, CELL_WORK_AND_ASK_A
 typedef cell_answer cell_function(cell_exchange *exchange, const cell_site *site, cell_window *window, void *records,
                                   int32_t stale);
 
+/* Comes before a cell_function, where each key follows only the column or only the row. Neighbouring columns or rows of
+ * registers then often have the same keys, and only the first of them needs results. It lists those registers as
+ * wanted, and writes their keys to the records.
+ *
+ * `stand_ins` has an int64_t for each column and then for each row, a vector apart. A register's two add up to the
+ * offset of the vectors that hold its results. */
+typedef void grid_function(cell_exchange *exchange, const cell_site *site, void *records, void *stand_ins);
+
 /* The part of the runtime that kernels call rather than inline. There is one for each instruction set. */
 typedef struct kernel_runtime {
     cell_function *cells[CELL_KEYS][CELL_QUADS(CELL_RESULTS)];
+    grid_function *grids[CELL_KEYS];
     /* For bytes, then floats. */
     texture_reads sample[2], fetch[2];
     texture_reads sample_linear[2], sample_nearest[2]; /* only for a flat texture with one level */
