@@ -1,4 +1,4 @@
-/* Every path through the CPU's linear sampler against its definition, written out for one pixel. */
+/* Every path through the CPU's linear sampler and texelFetch against its definition, written out for one pixel. */
 #include "base/util.h"
 #include "check.h"
 
@@ -10,12 +10,19 @@
 enum { WIDTH = 64, HEIGHT = 32, ROUNDS = 150 };
 
 /* A read in a loop is inlined, in a form that depends on the channels that are used. */
-static const char source[] =
+static const char blend_source[] =
     "uniform sampler2D picture, places; uniform float zero; void main() {"
     "vec2 place = texelFetch(places, ivec2(gl_FragCoord.xy), 0).xy;"
     "for (float i = 0.; i <= LAST; i++) gl_FragColor.USED = texture(picture, place + i).USED; }";
 
+/* One coordinate follows the column and the other the row, so texels are located once for each. */
+static const char fetch_source[] =
+    "uniform sampler2D picture, places; void main() { ivec4 view = ivec4(texelFetch(places, ivec2(0), 0));"
+    "gl_FragColor.USED = texelFetch(picture, ivec2(gl_FragCoord.xy) * view.xy + view.zw, 0).USED; }";
+
 typedef struct sampler_case {
+    const char *source;
+    void (*check)(nacre_renderer *renderer, const nacre_image *picture, int channels);
     const char *tuning, *last, *used;
 } sampler_case;
 
@@ -78,10 +85,8 @@ static nacre_image fenced_picture(unsigned char *memory, size_t size) {
     return picture;
 }
 
-static void check_round(nacre_renderer *renderer, const nacre_image *picture, int channels) {
+static void draw(nacre_renderer *renderer, const nacre_image *picture, nacre_wrap wrap) {
     nacre_error error;
-    nacre_wrap wrap = NACRE_WRAP_CLAMP + below(3);
-    choose_places(picture);
     assert_done(
         nacre_renderer_set_input(renderer, "picture", picture, &error) &&
             nacre_renderer_set_input(renderer, "places", &(nacre_image){places, WIDTH, HEIGHT, 0, NACRE_RGBA32F},
@@ -89,6 +94,12 @@ static void check_round(nacre_renderer *renderer, const nacre_image *picture, in
             nacre_renderer_set_sampler(renderer, "picture", (nacre_sampler){NACRE_FILTER_LINEAR, wrap}, &error) &&
             nacre_render(renderer, &(nacre_frame){0}, &(nacre_image){drawn, WIDTH, HEIGHT, 0, NACRE_RGBA32F}, &error),
         &error);
+}
+
+static void check_blends(nacre_renderer *renderer, const nacre_image *picture, int channels) {
+    nacre_wrap wrap = NACRE_WRAP_CLAMP + below(3);
+    choose_places(picture);
+    draw(renderer, picture, wrap);
     for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
         int y = i / 4 / WIDTH;
         int x = i / 4 % WIDTH;
@@ -97,21 +108,39 @@ static void check_round(nacre_renderer *renderer, const nacre_image *picture, in
     }
 }
 
-static void every_path_gives_the_defined_blend(void **state) {
+static void check_fetches(nacre_renderer *renderer, const nacre_image *picture, int channels) {
+    static const int steps[] = {1, 1, 1, 2, 0, -1};
+    const int view[] = {steps[below(COUNT_OF(steps))], steps[below(COUNT_OF(steps))], below(24) - 4, below(24) - 4};
+    for (int i = 0; i < 4; i++)
+        places[HEIGHT - 1][0][i] = (float)view[i];
+    draw(renderer, picture, NACRE_WRAP_CLAMP);
+    for (int i = 0; i < WIDTH * HEIGHT * 4; i++) {
+        int y = i / 4 / WIDTH;
+        int x = i / 4 % WIDTH;
+        int column = x * view[0] + view[2];
+        int row = picture->height - 1 - ((HEIGHT - 1 - y) * view[1] + view[3]);
+        bool inside = column >= 0 && column < picture->width && row >= 0 && row < picture->height;
+        int texel = inside ? ((const uint8_t *)picture->pixels)[4 * (row * picture->width + column) + i % 4] : 0;
+        if (i % 4 < channels)
+            assert_near(drawn[y][x][i % 4] * 255, texel, 1e-3);
+    }
+}
+
+static void every_path_gives_the_defined_colour(void **state) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t size = ROUND_UP((size_t)4 * 90 * 50, page);
     unsigned char *memory = mmap(NULL, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     assert_int_equal(mprotect(memory + page, size, PROT_READ | PROT_WRITE), 0);
     nacre_error error;
     const sampler_case *own = *state;
-    nacre_effect_options loading = {.source = source, .defines = (const char *[]){own->last, own->used, NULL}};
+    nacre_effect_options loading = {.source = own->source, .defines = (const char *[]){own->last, own->used, NULL}};
     nacre_effect *effect = nacre_effect_load("sampler.frag", &loading, &error);
     assert_done(effect, &error);
     nacre_renderer *renderer = nacre_renderer_create(effect, &(nacre_renderer_options){.tuning = own->tuning}, &error);
     assert_done(renderer, &error);
     for (int round = 0; round < ROUNDS; round++) {
         nacre_image picture = fenced_picture(memory + page, size);
-        check_round(renderer, &picture, (int)(strlen(own->used) - strlen("USED=")));
+        own->check(renderer, &picture, (int)(strlen(own->used) - strlen("USED=")));
     }
     nacre_renderer_free(renderer);
     nacre_effect_free(effect);
@@ -120,12 +149,17 @@ static void every_path_gives_the_defined_blend(void **state) {
 
 int main(void) {
     static sampler_case cases[] = {
-        {"pieces=1", "LAST=0.", "USED=rgba"}, {"pieces=4", "LAST=0.", "USED=rgba"},
-        {"pieces=2", "LAST=0.", "USED=r"},    {"pieces=4", "LAST=zero", "USED=rgba"},
-        {"pieces=2", "LAST=zero", "USED=rg"}, {"pieces=1", "LAST=zero", "USED=r"},
+        {blend_source, check_blends, "pieces=1", "LAST=0.", "USED=rgba"},
+        {blend_source, check_blends, "pieces=4", "LAST=0.", "USED=rgba"},
+        {blend_source, check_blends, "pieces=2", "LAST=0.", "USED=r"},
+        {blend_source, check_blends, "pieces=4", "LAST=zero", "USED=rgba"},
+        {blend_source, check_blends, "pieces=2", "LAST=zero", "USED=rg"},
+        {blend_source, check_blends, "pieces=1", "LAST=zero", "USED=r"},
+        {fetch_source, check_fetches, "pieces=4", "LAST=0.", "USED=rgba"},
+        {fetch_source, check_fetches, "pieces=16", "LAST=0.", "USED=r"},
     };
     struct CMUnitTest tests[COUNT_OF(cases)];
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        tests[i] = (struct CMUnitTest)cmocka_unit_test_prestate(every_path_gives_the_defined_blend, &cases[i]);
+        tests[i] = (struct CMUnitTest)cmocka_unit_test_prestate(every_path_gives_the_defined_colour, &cases[i]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,7 @@ enum { SMALLEST_BLOCK = 4, MOST_BLOCKS = TILE_PIXELS / SMALLEST_BLOCK, LARGEST_P
 /* What a thread has ahead of the kernel's scratch memory. */
 typedef struct spare {
     _Alignas(KERNEL_ALIGNMENT) unsigned char pixels[TILE_PIXELS * LARGEST_PIXEL];
-    block_place blocks[MOST_BLOCKS];
+    block_place blocks[MOST_BLOCKS + 1];
 } spare;
 
 typedef struct span {
@@ -31,7 +31,7 @@ typedef struct tiling {
     span wanted[2]; /* the image, in the frame */
     int origin[2];  /* of the first tile: blocks lie on one grid over the whole frame, and so do quads */
     int columns;
-    block_place walk[MOST_BLOCKS];
+    block_place walk[MOST_BLOCKS + 1];
     size_t block_count;
     atomic_uint failure; /* a kernel's result, or UINT32_MAX for lack of memory */
 } tiling;
@@ -68,6 +68,7 @@ static void plan_walk(tiling *self) {
         }
         self->walk[i] = place;
     }
+    self->walk[self->block_count] = (block_place){(int16_t)self->tile[0], 0}; /* the next tile's first */
 }
 
 static spare *thread_memory(const tile_work *work, int thread) {
@@ -99,21 +100,15 @@ static void copy_part(const tile_work *work, const span part[2], const kernel_jo
                (size_t)(part[0].end - part[0].start) * pixel_size);
 }
 
-static void prefetch_part(const nacre_image *image, int x, int y, const span part[2]) {
+/* A filter reads near its own pixel, in an order that the processor cannot foresee: a few lines of many rows. Asking
+ * for the whole tile at once lets the misses overlap. */
+static void prefetch_part(const nacre_image *image, const span part[2]) {
     size_t pixel_size = nacre_format_size(image->format), row_size = (size_t)(part[0].end - part[0].start) * pixel_size;
-    const unsigned char *corner = image_row(image, part[1].start - y) + (size_t)(part[0].start - x) * pixel_size;
+    const unsigned char *corner = image_row(image, part[1].start) + (size_t)part[0].start * pixel_size;
     const ptrdiff_t stride = image_stride(image);
     for (int row = 0; row < part[1].end - part[1].start; row++)
         for (size_t offset = 0; offset < row_size; offset += CACHE_LINE)
             __builtin_prefetch(corner + row * stride + offset, 0, 2);
-}
-
-/* A filter reads near its own pixel, in an order that the processor cannot foresee: a few lines of many rows. Asking
- * for the whole tile at once lets the misses overlap. */
-static void prefetch_tile(const tile_work *work, const span part[2]) {
-    for (size_t index = 0; index < work->underlay_count; index++)
-        prefetch_part(&work->underlays[index], 0, 0, part);
-    prefetch_part(&work->image, work->x, work->y, part);
 }
 
 static bool draw_tile(void *context, int thread, size_t index) {
@@ -140,7 +135,8 @@ static bool draw_tile(void *context, int thread, size_t index) {
     }
     if (part[0].end < job.x + self->tile[0] || part[1].end < job.y + self->tile[1])
         trim_walk(self, part, own, &job);
-    prefetch_tile(work, part);
+    for (size_t underlay = 0; underlay < work->underlay_count; underlay++)
+        prefetch_part(&work->underlays[underlay], part);
     job.pixels = whole_blocks ? pixel_at(work, job.x, job.y) : own->pixels;
     job.stride = whole_blocks ? work->image.stride : self->tile[0] * (int64_t)nacre_format_size(work->image.format);
     uint32_t result = code_run(work->compiled, &job);

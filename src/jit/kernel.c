@@ -1,6 +1,8 @@
 /* The kernel itself: the loop over blocks, the pixels' coordinates, and the writing of the colour. */
 #include "jit/emitter.h"
 
+#include "base/pages.h"
+
 #include <llvm-c/TargetMachine.h>
 #include <string.h>
 
@@ -93,11 +95,29 @@ static void find_pixel_offsets(emitter *self) {
     }
 }
 
+/* The address of a block's first pixel in the target. */
+static LLVMValueRef corner_of(const emitter *self, LLVMValueRef place) {
+    LLVMValueRef at[] = {place_along(self, place, 0), place_along(self, place, 1)};
+    return emit_index(self, JOB_FIELD(self, pointer, pixels), emit_pixel_offset(self, at), 1);
+}
+
+/* A store that misses the cache holds up all later ones, those to the scratch memory too. So the target's lines are
+ * asked for one block ahead. */
+static void prefetch_target(const emitter *self, LLVMValueRef place) {
+    enum { FOR_WRITING = 1, SECOND_LEVEL = 2, DATA = 1 };
+    LLVMValueRef row = corner_of(self, place), stride = JOB_FIELD(self, i64, stride);
+    size_t row_size = self->facts.block_width * nacre_format_size(self->options.format);
+    for (int y = 0; y < self->facts.block_height; y++, row = emit_index(self, row, stride, 1))
+        for (size_t offset = 0; offset < row_size; offset += CACHE_LINE)
+            emit_intrinsic(self, "llvm.prefetch",
+                           ARGUMENTS(emit_offset(self, row, offset), emit_int(self, FOR_WRITING),
+                                     emit_int(self, SECOND_LEVEL), emit_int(self, DATA)));
+}
+
 static void write_colour(emitter *self, LLVMValueRef place) {
     emit_begin_sweep(self);
     LLVMBasicBlockRef in_sweep = emit_go_before_sweep(self);
-    LLVMValueRef at[] = {place_along(self, place, 0), place_along(self, place, 1)};
-    LLVMValueRef corner = emit_index(self, JOB_FIELD(self, pointer, pixels), emit_pixel_offset(self, at), 1);
+    LLVMValueRef corner = corner_of(self, place);
     LLVMPositionBuilderAtEnd(self->builder, in_sweep);
     LLVMValueRef offset = emit_load(self, self->i64, emit_address(self, &self->pixel_offsets), 0);
     emit_write_register(self, emit_index(self, corner, offset, 1));
@@ -130,6 +150,8 @@ static void emit_blocks(emitter *self) {
     find_pixel_offsets(self);
     emit_prepare_cells(self);
     LLVMValueRef place = emit_count_from(self, JOB_FIELD(self, pointer, blocks));
+    LLVMValueRef next = emit_offset(self, place, sizeof(block_place));
+    prefetch_target(self, next);
     for (unsigned axis = 0; axis < 2; axis++) {
         LLVMValueRef origin = emit_load(self, self->i32, self->job, offsetof(kernel_job, x) + axis * sizeof(int32_t));
         self->block[axis] = LLVMBuildNSWAdd(builder, origin, place_along(self, place, axis), "");
@@ -138,7 +160,6 @@ static void emit_blocks(emitter *self) {
     emit_region(self, &self->shader->root);
     write_colour(self, place);
     LLVMValueRef cancelled = emit_is_cancelled(self);
-    LLVMValueRef next = emit_offset(self, place, sizeof(block_place));
     LLVMValueRef more = LLVMBuildICmp(builder, LLVMIntNE, next, JOB_FIELD(self, pointer, blocks_end), "");
     emit_feed_phi(self, place, next);
     emit_leave_if(self, LLVMBuildAnd(builder, more, LLVMBuildNot(builder, cancelled, ""), ""),

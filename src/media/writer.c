@@ -28,6 +28,7 @@ struct nacre_writer {
     bool one_picture, has_sound;
     double background[4];
     slot slots[SLOT_COUNT];
+    bool has_lent; /* the image of the slot at `submitted` */
 
     pid_t owner; /* the process that has the thread */
     pthread_t thread;
@@ -270,10 +271,24 @@ static bool wait_for_room(nacre_writer *writer, nacre_error *error) {
     return !failed || fail_like(error, &writer->failure);
 }
 
+/* The pixels that were encoded last are the likeliest to be in the processor's cache. And while the encoder keeps up,
+ * the other slots need none. */
+static void take_warmest_image(nacre_writer *writer, nacre_image *image) {
+    pthread_mutex_lock(&writer->lock);
+    nacre_image *warmest = &writer->slots[(writer->encoded + SLOT_COUNT - 1) % SLOT_COUNT].image;
+    pthread_mutex_unlock(&writer->lock);
+    const nacre_image other = *image;
+    *image = *warmest;
+    *warmest = other;
+}
+
 const nacre_image *nacre_writer_next(nacre_writer *writer, nacre_error *error) {
     if (!wait_for_room(writer, error))
         return NULL;
     nacre_image *image = &writer->slots[writer->submitted % SLOT_COUNT].image;
+    if (!writer->has_lent)
+        take_warmest_image(writer, image);
+    writer->has_lent = true;
     if (!image->pixels && !nacre_image_allocate(image, error))
         return NULL;
     return image;
@@ -295,6 +310,7 @@ bool nacre_writer_sound(nacre_writer *writer, const float *samples, size_t count
 }
 
 void nacre_writer_submit(nacre_writer *writer) {
+    writer->has_lent = false;
     pthread_mutex_lock(&writer->lock);
     writer->submitted++;
     pthread_cond_signal(&writer->changed);

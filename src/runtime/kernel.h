@@ -178,7 +178,8 @@ typedef struct kernel_job {
     const kernel_runtime *runtime;
     void *scratch;         /* the thread's own; aligned, zeroed before its first use, and kept between calls */
     const void *cancelled; /* a byte that may be set at any time */
-    /* The blocks to shade, in pixels from x, y. There is at least one, and each is written whole. */
+    /* The blocks to shade, in pixels from x, y. There is at least one, and each is written whole. One more place
+     * follows them, at which the kernel only prefetches. */
     const block_place *blocks, *blocks_end;
     int32_t x, y;
     unsigned char *pixels; /* of x, y */

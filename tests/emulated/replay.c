@@ -49,9 +49,9 @@ static bool draws_the_same(packed_draw *draw) {
     kernel_function *kernel = (kernel_function *)((char *)draw + draw->entry);
     for (int y = 0; y < draw->job.size[1]; y += draw->block[1]) {
         for (int x = 0; x < draw->job.size[0]; x += draw->block[0]) {
-            block_place place = {(int16_t)x, (int16_t)y};
-            draw->job.blocks = &place;
-            draw->job.blocks_end = &place + 1;
+            const block_place places[2] = {{(int16_t)x, (int16_t)y}};
+            draw->job.blocks = places;
+            draw->job.blocks_end = places + 1;
             if (kernel(&draw->job))
                 return false;
         }

@@ -22,6 +22,9 @@ static slot *wait_for_room(video_reader *reader, double *wanted) {
     while (reader->made - reader->taken == SLOT_COUNT && !reader->stopping)
         pthread_cond_wait(&reader->changed, &reader->lock);
     slot *next = reader->stopping ? NULL : &reader->slots[reader->made % SLOT_COUNT];
+    /* The pixels that the caller gave back last are the likeliest to be in the processor's cache. */
+    if (next)
+        FFSWAP(nacre_image, next->image, reader->slots[(reader->taken + SLOT_COUNT - 1) % SLOT_COUNT].image);
     *wanted = reader->wanted;
     pthread_mutex_unlock(&reader->lock);
     return next;
