@@ -10,6 +10,10 @@ rm -rf debian
 meson install --quiet --strip --destdir "$root"
 gzip -9n "$root"/usr/share/man/man1/*.1
 install -m 644 "$here/../LICENSE" "$root/usr/share/doc/nacre/copyright"
+# The helper programs have these linked in.
+for package in llvm-19-dev glslang-dev spirv-tools; do
+    install -D -m 644 "/usr/share/doc/$package/copyright" "$root/usr/share/doc/nacre/licenses/$package"
+done
 
 # dpkg-shlibdeps wants to find itself in a source package, and the package's own library declared.
 mkdir "$root/DEBIAN"
