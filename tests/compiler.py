@@ -332,6 +332,22 @@ class DefinedResults(support.TestCase):
                 self.assertGreater(len(set(reds[0])), 8)
                 self.assertEqual(reds[0], reds[1], (read, sampler))
 
+    def test_many_reads_of_a_mipmap_give_the_bits_of_one(self) -> None:
+        """The texture that is read in a loop gets planes of pairs. Some blocks span every level, and some only one."""
+        body = """vec2 at = p * p.yx * 0.003 - 1.2;
+            float level = p.y < 16.0 ? fract(p.x * 0.37) * 13.0 - 1.0 : p.y < 32.0 ? floor(p.x / 32.0) : p.x * 0.04;
+            vec4 one = textureLod(iChannel1, at, level), many = vec4(0);
+            for (int i = 0; i <= nought; i++) many.USED += textureLod(iChannel0, at + float(i), level).USED;
+            o = vec4(many.USED == one.USED, one.r, 0, 1);"""
+        for used, size, isa in itertools.product(("r", "rg", "rgba"), ((40, 30), (700, 9), (9, 70)), ("baseline", None)):
+            options = ["--fit", "none", *(("--isa", isa) if isa else ())]
+            for name in ("iChannel0", "iChannel1"):
+                options += ["-i", f"{name}={picture('fractal', size)}", "--sampler", f"{name}=mipmap,repeat"]
+            source = self.write("many.frag", PIXEL.format(body.replace("USED", used)))
+            drawn = support.render(source, *options, size=SIZE).data
+            self.assertEqual(set(drawn[::4]), {255}, (used, size, isa))
+            self.assertGreater(len(set(drawn[1::4])), 8)
+
     def test_mixing_by_a_step_ignores_the_other_side(self) -> None:
         self.assert_holds(
             "mix(nan, 2.0, step(-1.0, zero)) == 2.0 && mix(3.0, inf, step(1.0, zero)) == 3.0",

@@ -10,8 +10,19 @@ typedef struct pairs_job {
     unsigned char *memory;
 } pairs_job;
 
+void pairs_lay_out(texture *bound) {
+    pair_levels *levels = &bound->pair_levels;
+    for (int level = 0; level < TEXTURE_MOST_LEVELS; level++) {
+        const uint32_t width = MAX_OF(bound->size[0] >> level, 1), height = MAX_OF(bound->size[1] >> level, 1);
+        levels->scales[0][level] = (float)(256 * width);
+        levels->scales[1][level] = (float)(256 * height);
+        levels->steps[level] = (width + 2) << 16 | 1;
+        levels->starts[level + 1] = levels->starts[level] + (width + 2) * (height + 1);
+    }
+}
+
 size_t pairs_size(const texture *bound, int plane) {
-    return (size_t)(bound->size[0] + 2) * (size_t)(bound->size[1] + 1) * (2U << plane);
+    return (size_t)bound->pair_levels.starts[TEXTURE_MOST_LEVELS] * (2U << plane);
 }
 
 static inline void pair_rows(const unsigned char *restrict near, const unsigned char *restrict far,
@@ -44,6 +55,8 @@ static bool fill_rows(void *context, int thread, size_t task) {
     return true;
 }
 
-void pairs_fill(const texture *bound, int plane, void *memory, pool *threads) {
-    pool_run(threads, (size_t)bound->size[1] / TASK_ROWS + 1, fill_rows, &(pairs_job){bound->levels, plane, memory});
+void pairs_fill(const texture *bound, int plane, int level, void *memory, pool *threads) {
+    const size_t start = (size_t)bound->pair_levels.starts[level] * (2U << plane);
+    pairs_job job = {&bound->levels[level], plane, (unsigned char *)memory + start};
+    pool_run(threads, (size_t)job.level->size[1] / TASK_ROWS + 1, fill_rows, &job);
 }

@@ -9,6 +9,7 @@
 #include "cpu/texture.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 struct surface {
@@ -17,7 +18,7 @@ struct surface {
     uint64_t version;
     /* For each direction of the rows. */
     void *pairs[2][TEXTURE_PLANES];
-    texture_needs ready_pairs[2];
+    int ready_pairs[2][TEXTURE_PLANES]; /* levels that are up to date */
 };
 
 static size_t texel_size(const surface *self) {
@@ -132,7 +133,7 @@ nacre_image cpu_surface_pixels(const surface *self) {
 }
 
 nacre_image cpu_surface_change(surface *self) {
-    self->ready_pairs[0] = self->ready_pairs[1] = 0;
+    memset(self->ready_pairs, 0, sizeof self->ready_pairs);
     return texture_source_change(&self->source);
 }
 
@@ -158,14 +159,13 @@ bool cpu_surface_add_pairs(surface *self, bool flipped, texture_needs needs, poo
     for (int plane = 0; plane < TEXTURE_PLANES; plane++) {
         if (!(needs >> plane & 1))
             continue;
+        pairs_lay_out(bound);
         void **memory = &self->pairs[flipped][plane];
         if (!*memory && !(*memory = malloc(pairs_size(bound, plane))))
             return fail_memory(error);
-        if (!(self->ready_pairs[flipped] >> plane & 1))
-            pairs_fill(bound, plane, *memory, threads);
-        self->ready_pairs[flipped] |= 1U << plane;
+        for (int *ready = &self->ready_pairs[flipped][plane]; *ready < bound->size[3]; ++*ready)
+            pairs_fill(bound, plane, *ready, *memory, threads);
         bound->pairs[plane] = *memory;
-        bound->pair_steps = (uint32_t)(bound->size[0] + 2) << 16 | 1;
     }
     return true;
 }

@@ -6,7 +6,8 @@
 
 enum {
     CHANNELS = 4,
-    HOT_READS = 4, /* of one slot, for a pixel: fewer do not pay for making a plane of pairs. A loop counts as many. */
+    HOT_READS =
+        4, /* of a slot's levels, for a pixel: fewer do not pay for making a plane of pairs. A loop counts as many. */
     MOST_INLINED_READS = 128, /* more would cost too much to compile */
 };
 
@@ -37,20 +38,29 @@ static unsigned last_channel(const emitter *self, const ir_node *read) {
     return last;
 }
 
+static bool has_fixed_slot(const ir_node *node) {
+    const ir_node *slot = node->args.at[0];
+    return slot->op == IR_CONST && slot->immediate < LIMIT_IMAGE_SLOTS;
+}
+
+/* Whether a plane of pairs would serve the read. */
+static bool is_tiled(const emitter *self, const ir_node *node) {
+    return node->op == IR_SAMPLE && ir_varies(node) && has_fixed_slot(node) &&
+           self->options.forms[node->args.at[0]->immediate] & TEXTURE_TILED;
+}
+
 /* Whether runtime/hot_reads.c has a function for the read. */
 static bool may_inline(const emitter *self, const ir_node *node) {
     ir_node *const *x = node->args.at;
-    if (node->type != IR_TEXEL || !ir_varies(node) || x[0]->op != IR_CONST || x[0]->immediate >= LIMIT_IMAGE_SLOTS)
-        return false;
     if (node->op == IR_FETCH)
-        return ir_is_bits(x[3], 0) && ir_is_bits(x[4], 0);
-    return self->options.forms[x[0]->immediate] & TEXTURE_TILED && x[4]->op == IR_CONST &&
-           ir_bits_to_float(x[4]->immediate) <= 0;
+        return ir_varies(node) && has_fixed_slot(node) && ir_is_bits(x[3], 0) && ir_is_bits(x[4], 0);
+    return is_tiled(self, node) && x[4]->op == IR_CONST && ir_bits_to_float(x[4]->immediate) <= 0;
 }
 
-/* The smallest plane of pairs that has the channels of a SAMPLE. */
+/* The smallest plane of pairs that has the channels of a SAMPLE. A sampler that is called gives red, or all four. */
 static unsigned plane_for(const emitter *self, const ir_node *node) {
-    return MIN_OF(last_channel(self, node), TEXTURE_PLANES - 1);
+    unsigned last = last_channel(self, node);
+    return last < (may_inline(self, node) ? 2 : 1) ? last : TEXTURE_PLANES - 1;
 }
 
 static texture_needs needs_of(const emitter *self, const ir_node *node) {
@@ -59,14 +69,15 @@ static texture_needs needs_of(const emitter *self, const ir_node *node) {
 
 typedef struct read_census {
     emitter *emitter;
-    size_t reads[LIMIT_IMAGE_SLOTS]; /* that may be inlined */
+    size_t reads[LIMIT_IMAGE_SLOTS]; /* that may be inlined, or use a plane */
 } read_census;
 
 static void count_read(ir_node *node, void *context) {
     read_census *census = context;
-    if (!may_inline(census->emitter, node))
+    if (!may_inline(census->emitter, node) && !is_tiled(census->emitter, node))
         return;
-    census->reads[node->args.at[0]->immediate] += ir_enclosing_loop(node) ? HOT_READS : 1;
+    size_t levels = ir_varies(node->args.at[4]) ? 2 : 1;
+    census->reads[node->args.at[0]->immediate] += ir_enclosing_loop(node) ? HOT_READS : levels;
     census->emitter->facts.needs[node->args.at[0]->immediate] |= needs_of(census->emitter, node);
 }
 
@@ -185,7 +196,7 @@ static void read_texels(emitter *self, const ir_node *node) {
 static bool name_thread_sampler(emitter *self, const ir_node *node, char *name, size_t size) {
     const ir_node *slot = node->args.at[0];
     const char *verb = node->op == IR_SAMPLE ? "sample" : "fetch";
-    if (slot->op != IR_CONST || slot->immediate >= LIMIT_IMAGE_SLOTS) {
+    if (!has_fixed_slot(node)) {
         (void)snprintf(name, size, "thread_%s_unknown", verb);
         return false;
     }

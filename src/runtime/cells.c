@@ -166,14 +166,6 @@ INLINE bool are_alike(const call *self, const uints *results) {
     return !any(differences != 0);
 }
 
-INLINE uints permute(uints values, ints lanes) {
-#if LANES > 4
-    return bits_of(X86(permvarsf)(from_bits(values), lanes));
-#else
-    return __builtin_shufflevector(values, lanes);
-#endif
-}
-
 /* Most blocks lie in a box of no more cells than a register has lanes. Then one register of results is gathered for
  * those cells, and the block's are permutations of it. `bits` is how many each key needs. */
 INLINE cell_answer read_small_box(const call *self, const cell_box *box, const int *bits) {
@@ -415,7 +407,8 @@ INLINE void list_grid(cell_exchange *exchange, const cell_site site, uints *reco
         list_grid(exchange, *site, records, stand_ins, keys);                                                          \
     }
 DEFINE_GRID(1)
-DEFINE_GRID(2) DEFINE_GRID(3)
+DEFINE_GRID(2)
+DEFINE_GRID(3)
 
 #define DEFINE(keys, quads)                                                                                            \
     static cell_answer serve_##keys##_##quads(cell_exchange *exchange, const cell_site *site, cell_window *window,     \

@@ -33,12 +33,12 @@ floats op_HALF_TO_FLOAT(uints half);
 /* hot_reads.c */
 typedef struct texel_places texel_places;
 void locate_square(const texture *self, floats u, floats v, texel_places *found);
-void blend_pairs_1(const texture *self, const texel_places *at, floats *restrict colour);
-void blend_pairs_2(const texture *self, const texel_places *at, floats *restrict colour);
-void blend_pairs_4(const texture *self, const texel_places *at, floats *restrict colour);
+void blend_pairs_1(const texture *self, const texel_places *places, floats *restrict colour);
+void blend_pairs_2(const texture *self, const texel_places *places, floats *restrict colour);
+void blend_pairs_4(const texture *self, const texel_places *places, floats *restrict colour);
 void locate_texel(const texture *self, uints x, uints y, texel_places *found);
-void fetch_bytes(const texture *self, const texel_places *at, floats *restrict colour);
-void fetch_floats(const texture *self, const texel_places *at, floats *restrict colour);
+void fetch_bytes(const texture *self, const texel_places *places, floats *restrict colour);
+void fetch_floats(const texture *self, const texel_places *places, floats *restrict colour);
 
 /* Each writes one register, in a nacre_format. */
 void store_rgba8(unsigned char *pixels, int64_t stride, floats red, floats green, floats blue, floats alpha);

@@ -42,12 +42,19 @@ typedef struct texture_level {
 typedef uint8_t texture_form;
 enum { TEXTURE_FLOATS = 1, TEXTURE_LINEAR = 2, TEXTURE_NEAREST = 4, TEXTURE_TILED = 8 };
 
-/* A plane of pairs is the first level of a TILED texture, with its border, laid out so that one load gets a whole
- * square of texels. Each of its texels has two bytes for a channel: its own, and that of the texel in the next row,
- * both less 128. Plane 0 has red, plane 1 red and green, and plane 2 all four channels. */
+/* A plane of pairs has the levels of a TILED texture, with their borders, laid out so that one load gets a whole square
+ * of texels. Each of its texels has two bytes for a channel: its own, and that of the texel in the next row, both less
+ * 128. Plane 0 has red, plane 1 red and green, and plane 2 all four channels. */
 enum { TEXTURE_PLANES = 3 };
 
-/* What a kernel takes for granted of a slot, because it has inlined reads from it: a bit for each plane of pairs that
+/* Where each level is in a plane. The arrays are whole vectors, so that each lane can pick its own level. */
+typedef struct pair_levels {
+    float scales[2][TEXTURE_MOST_LEVELS + 1]; /* from a coordinate to 1/256 of a texel */
+    uint32_t steps[TEXTURE_MOST_LEVELS + 1];  /* in texels: 1 in the low half, and a row in the high half */
+    uint32_t starts[TEXTURE_MOST_LEVELS + 1]; /* in texels */
+} pair_levels;
+
+/* What a kernel takes for granted of a slot, because it makes many reads from it: a bit for each plane of pairs that
  * it needs, and whether it relies on the form that it was compiled for. */
 typedef uint8_t texture_needs;
 enum { TEXTURE_SAME_FORM = 1 << TEXTURE_PLANES };
@@ -77,7 +84,7 @@ struct texture {
     int32_t nearest;
     int32_t border; /* 1 where each layer has a ring of texels around it, for filtering across the edge */
     const void *pairs[TEXTURE_PLANES]; /* those that the kernel needs */
-    uint32_t pair_steps;               /* in texels of a plane: 1 in the low half, and a row in the high half */
+    pair_levels pair_levels;
     texture_level levels[TEXTURE_MOST_LEVELS];
 };
 

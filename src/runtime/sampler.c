@@ -2,6 +2,7 @@
 #include "runtime/called.h"
 #include "runtime/interior.h"
 #include "runtime/sampling.h"
+#include "runtime/tiled.h"
 
 /* A block that reads whole rows is most likely part of a copy, so the blocks after it in y will read the next rows. */
 INLINE void prefetch_next_rows(const texture_level *level, texel_form form, const lane_array *indices, int32_t count) {
@@ -86,7 +87,7 @@ static void fill_grid(register_vectors *registers, int32_t count, int32_t across
 #define READER(name)                                                                                                   \
     static __attribute__((noinline)) void name(const texture *self, int number, const register_vectors *places,        \
                                                register_vectors *colours, int32_t count)
-#define FUNCTION(name) static void name(const texture *self, void *vectors, int32_t count)
+#define FUNCTION(name) static void name(const texture *restrict self, void *vectors, int32_t count)
 #define GRID_FUNCTION(name) static void name##_grid(const texture *self, void *vectors, int32_t count, int32_t across)
 #define AS_FOR_ANY_BLOCK(name)                                                                                         \
     GRID_FUNCTION(name) {                                                                                              \
@@ -107,6 +108,10 @@ static void fill_grid(register_vectors *registers, int32_t count, int32_t across
             edges_##form(self, number, places, colours, count);                                                        \
     }                                                                                                                  \
     FUNCTION(sample_linear_##form) {                                                                                   \
+        if (has_pairs(self, form)) {                                                                                   \
+            sample_pairs_of_level(self, form, 0, vectors, count);                                                      \
+            return;                                                                                                    \
+        }                                                                                                              \
         wrap_block(self, 2, vectors, count);                                                                           \
         flat_##form(self, 0, vectors, vectors, count);                                                                 \
     }                                                                                                                  \
@@ -114,7 +119,10 @@ static void fill_grid(register_vectors *registers, int32_t count, int32_t across
         read_nearest(self, form, vectors, count);                                                                      \
     }                                                                                                                  \
     FUNCTION(sample_##form) {                                                                                          \
-        sample_any(self, form, self->shape == TEXTURE_FLAT ? flat_##form : layers_##form, vectors, count);             \
+        if (has_pairs(self, form))                                                                                     \
+            sample_pairs(self, form, vectors, count);                                                                  \
+        else                                                                                                           \
+            sample_any(self, form, self->shape == TEXTURE_FLAT ? flat_##form : layers_##form, vectors, count);         \
     }                                                                                                                  \
     __attribute__((noinline)) FUNCTION(fetch_anywhere_##form) {                                                        \
         fetch_block(self, form, vectors, count);                                                                       \

@@ -102,12 +102,16 @@ INLINE void wrap_block(const texture *self, int axes, register_vectors *register
         }
 }
 
-/* Finds each lane's level of detail, in 1/256 of a level. Returns a bit for each level that is needed. */
+/* In 1/256 of a level, and among those that the texture has. */
+INLINE ints detail_of(const texture *self, floats level) {
+    return CONVERT(clamp(level, 0.0F, (float)(self->size[3] - 1)) * 256.0F, ints);
+}
+
+/* Finds each lane's level of detail. Returns a bit for each level that is needed. */
 INLINE uint32_t find_levels(const texture *self, const register_vectors *registers, int32_t count, ints *details) {
-    const float coarsest = (float)(self->size[3] - 1);
     ints any_detail = 0;
     for (int i = 0; i < count; i++)
-        any_detail |= details[i] = CONVERT(clamp(registers[i][3], 0.0F, coarsest) * 256.0F, ints);
+        any_detail |= details[i] = detail_of(self, registers[i][3]);
     if (!any(any_detail != 0))
         return 1;
     ints needed = 0;

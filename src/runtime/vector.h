@@ -117,6 +117,14 @@ INLINE ints lane_numbers(void) {
     return (ints){EACH_QUAD(LANE_NUMBERS)};
 }
 
+INLINE uints permute(uints values, ints lanes) {
+#if LANES > 4
+    return bits_of(X86(permvarsf)(from_bits(values), lanes));
+#else
+    return __builtin_shufflevector(values, lanes);
+#endif
+}
+
 /* Where lanes are wanted as scalars, to form addresses. The barrier keeps them in memory, from where each is one load.
  */
 typedef union lane_array {

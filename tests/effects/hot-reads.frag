@@ -1,4 +1,5 @@
-// Reads in a loop, which kernels inline: each set of channels, and fetches inside and outside the picture.
+// Reads in a loop, which kernels inline or make from planes of pairs: each set of channels, any level, and fetches
+// inside and outside the picture.
 uniform sampler2D picture;
 
 void main() {
@@ -7,7 +8,8 @@ void main() {
         vec2 place = (gl_FragCoord.xy - 9.0) * i * 0.013;
         sum += textureLod(picture, place, 0.0) + textureLod(picture, place.yx, 0.0).r;
         sum.gb += texture(picture, -place, -100.0).gr;
+        sum += texture(picture, place * i) + texture(picture, place * i * i).r;
         sum += texelFetch(picture, ivec2(place * 7.0), 0);
     }
-    gl_FragColor = sum / 60.0;
+    gl_FragColor = sum / 100.0;
 }

@@ -33,7 +33,7 @@ static void unpack(packed_draw *draw) {
         own->sample = reads_at(own->sample);
         own->fetch = reads_at(own->fetch);
         for (int plane = 0; plane < TEXTURE_PLANES; plane++)
-            own->pairs[plane] = address_of(draw, own->pairs[plane]);
+            own->pairs[plane] = own->pairs[plane] ? address_of(draw, own->pairs[plane]) : NULL;
         for (texture_level *level = own->levels; level < own->levels + own->size[3]; level++) {
             level->texels = address_of(draw, level->texels);
             level->interior.texels = address_of(draw, level->interior.texels);
