@@ -16,7 +16,7 @@ from pathlib import Path
 
 import large_shaders
 import support
-from random_branches import random_branches
+from random_branches import random_axes, random_branches
 from random_scenes import random_scene
 from random_shaders import random_shader
 from reference import Mesa
@@ -91,6 +91,14 @@ class RandomShaders(support.TestCase):
                     drawn = support.render(path, "--no-cache", "--tuning", f"validate,{tuning}", size=(150, 90))
                     self.assertEqual(drawn, plain)
             self.assertIn("memo.cell", listing.read_text())
+
+    def test_branches_along_the_axes_give_the_same_bytes(self) -> None:
+        for seed in seeds("0:12"):
+            path = self.write("a.frag", random_axes(seed))
+            plain = support.render(path, "--tuning", PLAIN, size=SIZE)
+            for tuning in "validate", "validate,pieces=2,no-guard", "validate,no-flatten,no-unroll":
+                with self.subTest(seed=seed, tuning=tuning):
+                    self.assertEqual(support.render(path, "--no-cache", "--tuning", tuning, size=SIZE), plain)
 
     def test_a_final_clamp_keeps_its_meaning(self) -> None:
         body = "float nan = zero / zero; o = vec4(clamp(nan, 0.0, 1.0), min(nan, 1.0), max(min(nan, 2.0), 0.0), 1.0);"

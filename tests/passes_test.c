@@ -21,7 +21,7 @@ static bool run_pass(ir_shader *shader, const char *heading) {
                                                 .quantises = true};
     return PASS(build_ssa) || PASS(simplify, OPT_INEXACT) || PASS(simplify, OPT_EXACT) || PASS(lower) ||
            PASS(bound_loops) || PASS(round_constants) || PASS(weigh_loops) || PASS(remove_dead) ||
-           PASS(specialise, options) || PASS(confine_arrays) || PASS(unroll) || PASS(flatten) || PASS(hoist) ||
+           PASS(specialise, options) || PASS(confine_arrays) || PASS(unroll) || PASS(flatten, options) || PASS(hoist) ||
            PASS(skip_zero_weights, options) || PASS(gate_cells) || PASS(guard) || PASS(reuse_by_rate, 0) ||
            PASS(reuse_by_cell) || PASS(reuse_by_rate, IR_ON_COLUMN) || PASS(reuse_by_rate, IR_ON_ROW) ||
            PASS(keep_steady, options) || PASS(drop_final_clamps);

@@ -24,7 +24,7 @@ void opt_weigh_loops(ir_shader *shader);
 void opt_specialise(ir_shader *shader, const opt_options *options);
 void opt_find_dependence(ir_shader *shader);
 void opt_confine_arrays(ir_shader *shader);
-void opt_flatten(ir_shader *shader);
+void opt_flatten(ir_shader *shader, const opt_options *options);
 void opt_unroll(ir_shader *shader);
 void opt_hoist(ir_shader *shader);
 void opt_drop_final_clamps(ir_shader *shader);

@@ -56,7 +56,7 @@ void opt_run(ir_shader *shader, const opt_options *options) {
         PASS(simplify, OPT_EXACT);
     }
     if (!options->skip[OPT_FLATTEN])
-        PASS(flatten);
+        PASS(flatten, options);
     if (!options->skip[OPT_HOIST])
         PASS(hoist);
     PASS(simplify, OPT_EXACT);

@@ -54,10 +54,29 @@ static void check_input(ir_node *input, void *context) {
     self->fits &= maker->region != self->region || ir_is_rate_memo(maker) || is_chosen(self, maker);
 }
 
+static void check_rate(ir_node *input, void *context) {
+    gatherer *self = context;
+    self->fits &= !(input->depends & IR_ON_PIXEL & ~self->rate) || is_chosen(self, ir_maker(input));
+}
+
+/* A divergent construct counts as changing with whatever decides which pixels reach it, and so does all that follows
+ * from it. In a memo every lane runs, so there only its inputs count. */
+static bool has_rate_in_memo(gatherer *self, ir_node *node) {
+    if (!(node->depends & IR_ON_PIXEL & ~self->rate))
+        return true;
+    self->fits = self->rate && node->region->control & IR_ON_PIXEL & ~self->rate;
+    for (uint32_t i = 0; i < node->args.count; i++)
+        check_rate(node->args.at[i], self);
+    if (!self->fits || opt_uses_array(node))
+        return false;
+    opt_each_input(node, check_rate, self);
+    return self->fits;
+}
+
 static bool can_move(gatherer *self, ir_node *node, bool after_break) {
     if (node->op == IR_BREAK || node->op == IR_YIELD || node->op == IR_MEMO)
         return false;
-    if (node->depends & IR_ON_PIXEL & ~self->rate || (self->per_frame && node->depends))
+    if ((self->per_frame && node->depends) || !has_rate_in_memo(self, node))
         return false;
     opt_effects effects = opt_effects_of(node);
     if (!opt_may_run_in_memo(node, effects, after_break))
