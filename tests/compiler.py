@@ -92,6 +92,18 @@ class RandomShaders(support.TestCase):
                     self.assertEqual(drawn, plain)
             self.assertIn("memo.cell", listing.read_text())
 
+    def test_a_cell_that_a_loop_has_chosen_is_a_key_only_if_it_is_whole(self) -> None:
+        listing = self.folder / "listing"
+        for step, memos in ("1.0", 1), ("0.5", 0):
+            body = f"""vec2 cell = floor(p * p.yx * 0.002 - 2.0), nearest = vec2(0);
+                for (float i = -2.0; i < 3.0 + zero; i += {step})
+                    if (sin(p.x * 0.1 + i) > sin(p.y * 0.1)) nearest = vec2(i, -i);
+                o.rgb = fract(sin(cos((cell + nearest).xyx * mat3(1, 7, 3, 9, 2, 5, 4, 8, 6)) * 9.1) * 43.7);"""
+            path = self.write("a.frag", PIXEL.format(body))
+            drawn = support.render(path, "--tuning", f"validate,ir={listing}", size=SIZE)
+            self.assertEqual(drawn, support.render(path, "--tuning", PLAIN, size=SIZE))
+            self.assertEqual(listing.read_text().count("memo.cell"), memos)
+
     def test_branches_along_the_axes_give_the_same_bytes(self) -> None:
         for seed in seeds("0:12"):
             path = self.write("a.frag", random_axes(seed))

@@ -146,13 +146,24 @@ static float gradient_of(const ir_node *node, int depth) {
     }
 }
 
+/* A key plus a whole number that each pixel chooses, as for the middle corner in simplex noise. */
+static bool names_neighbour(const finder *self, const ir_node *node) {
+    ir_node *const *x = node->args.at;
+    return (node->op == IR_FADD || node->op == IR_FSUB) &&
+           (self->notes[x[0]->id].is_key || self->notes[x[1]->id].is_key) && opt_is_whole(node);
+}
+
 /* A whole number that changes with nearly every pixel is no key. */
+static bool may_be_key(const finder *self, const ir_node *node) {
+    return ir_varies(node) &&
+           (ir_has(node, IR_STEPS) ? gradient_of(node, GRADIENT_DEPTH) < 0.4F : names_neighbour(self, node));
+}
+
 static void classify(finder *self, const ir_region *region) {
     for (ir_node *node = region->first; node; node = node->next) {
         bool derived = follows_from_keys(self, node);
         self->notes[node->id].position = ++self->position;
-        self->notes[node->id].is_key =
-            !derived && ir_varies(node) && ir_has(node, IR_STEPS) && gradient_of(node, GRADIENT_DEPTH) < 0.4F;
+        self->notes[node->id].is_key = !derived && may_be_key(self, node);
         for (uint32_t i = 0; !derived && i < node->args.count; i++)
             self->notes[node->args.at[i]->id].is_wanted = true;
         if (!ir_body_count(node))

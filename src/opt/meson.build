@@ -24,5 +24,6 @@ opt_sources = files(
   'steady.c',
   'unroll.c',
   'weights.c',
+  'whole.c',
   'zero_signs.c',
 )

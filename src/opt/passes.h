@@ -45,6 +45,9 @@ bool opt_may_be_guarded(ir_node *node);
 /* zero_signs.c: by id, whether the sign of a zero in that value may show. `frame_shows`: it does in the pixels. */
 bool *opt_find_visible_zero_signs(ir_shader *shader, bool frame_shows);
 
+/* whole.c: whether a float is sure to be a whole number, where it is finite. */
+bool opt_is_whole(const ir_node *value);
+
 /* algebra.c: a simpler value for the node, built at the cursor if need be, or NULL. May reorder the node's operands. */
 ir_node *opt_rewrite(ir_shader *shader, ir_node *node, opt_mode mode);
 
