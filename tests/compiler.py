@@ -112,6 +112,21 @@ class RandomShaders(support.TestCase):
                 with self.subTest(seed=seed, tuning=tuning):
                     self.assertEqual(support.render(path, "--no-cache", "--tuning", tuning, size=SIZE), plain)
 
+    def test_taps_one_to_one_give_the_same_bytes(self) -> None:
+        """Such blocks read a rectangle of texels. A weight of zero must still hide an infinite one."""
+        size, infinite = (96, 48), "o = sin(p.xyxy * vec4(3, 5, 7, 9)); o.g /= float(int(p.x * p.y) % 9 != 0);"
+        floats = (self.write("source.frag", PIXEL.format(infinite)), "--then")
+        shifts = ("0, 0", "16, -8", "-1, 1", "0.25, 0", "0, -2.5", "0.75, 0.5", "-0.25, -0.25")
+        for shift, used in itertools.product(shifts, ("rgba", "rrrr")):
+            blended = f"texture(iChannel0, (p + vec2({shift})) / iResolution.xy)"
+            fetched = f"texelFetch(iChannel0, ivec2(p) + ivec2({shift}), 0)"
+            taps = self.write("taps.frag", PIXEL.format(f"o = (0.6 * {blended} + 0.4 * {fetched}).{used};"))
+            for words, wrap in ((*floats, taps), "clamp"), ((taps, "-i", picture("fractal", size)), "repeat"):
+                options = (*words, "--sampler", f"iChannel0=linear,{wrap}")
+                with self.subTest(shift=shift, used=used, wrap=wrap):
+                    plain = support.render(*options, "--tuning", "pieces=1", size=size)
+                    self.assertEqual(support.render(*options, size=size), plain)
+
     def test_a_final_clamp_keeps_its_meaning(self) -> None:
         body = "float nan = zero / zero; o = vec4(clamp(nan, 0.0, 1.0), min(nan, 1.0), max(min(nan, 2.0), 0.0), 1.0);"
         self.assertEqual(support.render(self.write("a.frag", PIXEL.format(body))).pixel(0, 0), (0, 255, 255, 255))

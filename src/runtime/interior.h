@@ -17,11 +17,14 @@ typedef struct survey {
 } survey;
 
 /* Positions count from the border's corner, so that they are unsigned and one comparison tests both ends. */
-INLINE uints find_position(const texture_interior *inside, int axis, floats coordinate, survey *all) {
-    uints fixed = bits_of(fused(coordinate, inside->scale[axis], inside->rounder)) - ROUNDER_BITS;
-    all->farthest[axis] = __builtin_elementwise_max(all->farthest[axis], fixed);
-    all->fractions[axis] |= fixed;
-    return fixed;
+INLINE uints position_in(const texture_interior *inside, int axis, floats coordinate) {
+    return bits_of(fused(coordinate, inside->scale[axis], inside->rounder)) - ROUNDER_BITS;
+}
+
+INLINE uints survey_position(int axis, uints position, survey *all) {
+    all->farthest[axis] = __builtin_elementwise_max(all->farthest[axis], position);
+    all->fractions[axis] |= position;
+    return position;
 }
 
 INLINE void survey_columns(ints index, survey *all) {
@@ -139,7 +142,8 @@ INLINE bool sample_interior(const texture_interior *level, texel_form form, cons
     footprint found[KERNEL_MOST_REGISTERS];
     survey all = {0};
     for (int i = 0; i < count; i++) {
-        uints x = find_position(&inside, 0, places[i][0], &all), y = find_position(&inside, 1, places[i][1], &all);
+        uints x = survey_position(0, position_in(&inside, 0, places[i][0]), &all);
+        uints y = survey_position(1, position_in(&inside, 1, places[i][1]), &all);
         found[i] = (footprint){{as_ints((y >> 8) * (uint32_t)inside.stride + (x >> 8))}, x, y};
         survey_columns(found[i].index.all, &all);
     }
@@ -147,22 +151,38 @@ INLINE bool sample_interior(const texture_interior *level, texel_form form, cons
     return read_footprints(inside, form, found, all, colours, count);
 }
 
-/* Positions are worked out once for each column and each row of registers. */
-INLINE bool sample_interior_grid(const texture_interior *level, texel_form form, texture_wrap mode,
-                                 register_vectors *registers, int32_t count, int32_t across) {
+/* The positions of a grid: for each column of its registers, and for each row. */
+typedef struct grid_positions {
+    int32_t counts[2];
+    uints along[2][KERNEL_MOST_REGISTERS];
+} grid_positions;
+
+/* With no level, the coordinates are those of a fetch, and so positions already. */
+INLINE void find_grid_positions(const texture_interior *inside, texture_wrap mode, const register_vectors *registers,
+                                int32_t count, int32_t across, grid_positions *grid) {
+    grid->counts[0] = across;
+    grid->counts[1] = count >> __builtin_ctz(across);
+    UNROLLED for (int axis = 0; axis < 2; axis++) {
+        for (ptrdiff_t i = 0; i < grid->counts[axis]; i++) {
+            floats coordinate = registers[axis ? i * across : i][axis];
+            grid->along[axis][i] = inside ? position_in(inside, axis, wrap(mode, coordinate)) : bits_of(coordinate);
+        }
+    }
+}
+
+INLINE bool sample_interior_grid(const texture_interior *level, texel_form form, const grid_positions *grid,
+                                 register_vectors *registers) {
     const texture_interior inside = *level;
     footprint found[KERNEL_MOST_REGISTERS];
-    uints columns[KERNEL_MOST_REGISTERS];
+    const uints *columns = grid->along[0];
     survey all = {0};
-    for (int i = 0; i < across; i++) {
-        columns[i] = find_position(&inside, 0, wrap(mode, registers[i][0]), &all);
-        survey_columns(as_ints(columns[i] >> 8), &all);
-    }
-    for (int first = 0; first < count; first += across) {
-        uints y = find_position(&inside, 1, wrap(mode, registers[first][1]), &all),
-              row = (y >> 8) * (uint32_t)inside.stride;
-        for (int i = 0; i < across; i++)
-            found[first + i] = (footprint){{as_ints(row + (columns[i] >> 8))}, columns[i], y};
+    for (int x = 0; x < grid->counts[0]; x++)
+        survey_columns(as_ints(survey_position(0, columns[x], &all) >> 8), &all);
+    int32_t count = 0;
+    for (int row = 0; row < grid->counts[1]; row++) {
+        uints y = survey_position(1, grid->along[1][row], &all), start = (y >> 8) * (uint32_t)inside.stride;
+        for (int x = 0; x < grid->counts[0]; x++)
+            found[count++] = (footprint){{as_ints(start + (columns[x] >> 8))}, columns[x], y};
     }
     SPILL(found);
     return read_footprints(inside, form, found, all, registers, count);

@@ -1,78 +1,39 @@
 /* The samplers that a CPU's kernels call: the fast paths for a whole block, and behind them those of sampling.h. */
 #include "runtime/called.h"
-#include "runtime/interior.h"
+#include "runtime/rectangle.h"
 #include "runtime/sampling.h"
 #include "runtime/tiled.h"
 
-/* A block that reads whole rows is most likely part of a copy, so the blocks after it in y will read the next rows. */
 INLINE void prefetch_next_rows(const texture_level *level, texel_form form, const lane_array *indices, int32_t count) {
-    enum { ROWS_AHEAD = 16 };
     const ptrdiff_t size = form.is_float ? sizeof(quad) : sizeof(uint32_t);
-    const uintptr_t ahead = (uintptr_t)level->texels + (uintptr_t)(ROWS_AHEAD * size * level->stride);
     for (int i = 0; i < count; i++)
         UNROLLED for (int lane = 0; lane < LANES; lane += 4) {
-            __builtin_prefetch((const void *)(ahead + (uintptr_t)(size * indices[i].at[lane])));
+            prefetch_below((const char *)level->texels + size * indices[i].at[lane], size * level->stride, 0);
         }
-}
-
-/* What holds for the texels that a whole block fetches. */
-typedef struct reach {
-    uints farthest[2];
-    uints deeper; /* layers and levels, all ORed together */
-    uints gaps;   /* 0 if each four lanes read four texels in a row */
-} reach;
-
-INLINE uints extend_reach(reach *all, int axis, uints position) {
-    all->farthest[axis] = __builtin_elementwise_max(all->farthest[axis], position);
-    return position;
-}
-
-INLINE uints find_gaps(uints index) {
-    return distances_in_quad(as_ints(index)) ^ as_uints(lane_numbers() & 3);
 }
 
 /* The usual case: every lane reads inside the first layer of the first level. As in interior.h, there is one decision
  * for the whole block. False, with nothing written, if any lane does not. */
-INLINE bool fetch_indexed(const texture_level *level, texel_form form, const lane_array *indices, reach all,
-                          void *registers, int32_t count) {
+INLINE bool fetch_inside(const texture_level *level, texel_form form, uints (*registers)[4], int32_t count) {
     const uint32_t width = (uint32_t)level->size[0], height = (uint32_t)level->size[1];
-    if (any((all.farthest[0] >= width) | (all.farthest[1] >= height) | (all.deeper != 0)))
+    const void *texels = level->texels;
+    lane_array indices[KERNEL_MOST_REGISTERS];
+    uints farthest[2] = {0}, deeper = 0, gaps = 0;
+    for (int i = 0; i < count; i++) {
+        ints index = indices[i].all = as_ints(registers[i][1] * (uint32_t)level->stride + registers[i][0]);
+        farthest[0] = __builtin_elementwise_max(farthest[0], registers[i][0]);
+        farthest[1] = __builtin_elementwise_max(farthest[1], registers[i][1]);
+        deeper |= registers[i][2] | registers[i][3];
+        gaps |= distances_in_quad(index) ^ as_uints(lane_numbers() & 3);
+    }
+    SPILL(indices);
+    if (any((farthest[0] >= width) | (farthest[1] >= height) | (deeper != 0)))
         return false;
-    bool in_rows = !any(all.gaps != 0);
+    bool in_rows = !any(gaps != 0);
     if (in_rows)
         prefetch_next_rows(level, form, indices, count);
-    read_block(level->texels, form, indices, in_rows, registers, count);
+    read_block(texels, form, indices, in_rows, (register_vectors *)registers, count);
     return true;
-}
-
-INLINE bool fetch_inside(const texture_level *level, texel_form form, uints (*registers)[4], int32_t count) {
-    lane_array indices[KERNEL_MOST_REGISTERS];
-    reach all = {0};
-    for (int i = 0; i < count; i++) {
-        uints row = extend_reach(&all, 1, registers[i][1]) * (uint32_t)level->stride;
-        uints index = row + extend_reach(&all, 0, registers[i][0]);
-        indices[i].all = as_ints(index);
-        all.deeper |= registers[i][2] | registers[i][3];
-        all.gaps |= find_gaps(index);
-    }
-    SPILL(indices);
-    return fetch_indexed(level, form, indices, all, registers, count);
-}
-
-/* The same for a grid, whose first `across` registers have the columns, and every `across`th the rows. */
-INLINE bool fetch_inside_grid(const texture_level *level, texel_form form, uints (*registers)[4], int32_t count,
-                              int32_t across) {
-    lane_array indices[KERNEL_MOST_REGISTERS];
-    reach all = {.deeper = registers[0][2] | registers[0][3]};
-    for (int i = 0; i < across; i++)
-        all.gaps |= find_gaps(extend_reach(&all, 0, registers[i][0]));
-    for (int first = 0; first < count; first += across) {
-        uints row = extend_reach(&all, 1, registers[first][1]) * (uint32_t)level->stride;
-        for (int i = 0; i < across; i++)
-            indices[first + i].all = as_ints(row + registers[i][0]);
-    }
-    SPILL(indices);
-    return fetch_indexed(level, form, indices, all, registers, count);
 }
 
 /* Gives every register of a grid all of its coordinates. */
@@ -132,17 +93,22 @@ static void fill_grid(register_vectors *registers, int32_t count, int32_t across
             fetch_anywhere_##form(self, vectors, count);                                                               \
     }                                                                                                                  \
     GRID_FUNCTION(sample_linear_##form) {                                                                              \
-        if (sample_interior_grid(&self->levels[0].interior, form, self->wrap, vectors, count, across))                 \
+        const texture_interior *inside = &self->levels[0].interior;                                                    \
+        grid_positions grid;                                                                                           \
+        find_grid_positions(inside, self->wrap, vectors, count, across, &grid);                                        \
+        if (sample_rectangle(inside, form, &grid, vectors) || sample_interior_grid(inside, form, &grid, vectors))      \
             return;                                                                                                    \
         fill_grid(vectors, count, across);                                                                             \
         wrap_block(self, 2, vectors, count);                                                                           \
         edges_##form(self, 0, vectors, vectors, count);                                                                \
     }                                                                                                                  \
     GRID_FUNCTION(fetch_##form) {                                                                                      \
-        if (fetch_inside_grid(self->levels, form, vectors, count, across))                                             \
+        grid_positions grid;                                                                                           \
+        find_grid_positions(NULL, TEXTURE_CLAMP, vectors, count, across, &grid);                                       \
+        if (fetch_rectangle(self->levels, form, &grid, vectors))                                                       \
             return;                                                                                                    \
         fill_grid(vectors, count, across);                                                                             \
-        fetch_anywhere_##form(self, vectors, count);                                                                   \
+        fetch_##form(self, vectors, count);                                                                            \
     }                                                                                                                  \
     AS_FOR_ANY_BLOCK(sample_nearest_##form)                                                                            \
     AS_FOR_ANY_BLOCK(sample_##form)
