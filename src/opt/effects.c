@@ -1,4 +1,4 @@
-/* What the passes that move work need to know of a node and of all that is inside it. */
+/* What the passes that move work share: mostly what they need to know of a node and of all that is inside it. */
 #include "opt/passes.h"
 
 enum { LOOK_UP_COST = 20 }; /* of a cell memo */
@@ -85,4 +85,16 @@ size_t opt_running_cost(const ir_node *node) {
 
 size_t opt_remaining_cost(const ir_node *node) {
     return running_cost(node, true);
+}
+
+void opt_yield_moved_values(ir_shader *shader, const ir_region *body, const ir_list *values, const ir_node *end) {
+    for (uint32_t i = 0; i < values->count; i++) {
+        ir_push(shader, &body->last->args, values->at[i]);
+        values->at[i]->replacement = ir_add_result(shader, body->owner, values->at[i]->type);
+        values->at[i]->replacement->depends = values->at[i]->depends;
+    }
+    for (ir_node *node = body->owner->next; node != end; node = node->next)
+        ir_resolve_under(node);
+    for (uint32_t i = 0; i < values->count; i++)
+        values->at[i]->replacement = NULL;
 }

@@ -168,16 +168,9 @@ static void wrap(const guarder *self, const guard *moving, const ir_list *values
     ir_node *yield = fork->construct->body[moving->side].last;
     for (uint32_t i = moving->nodes.count; i-- > 0;)
         ir_move_before(moving->nodes.at[i], yield);
-    for (uint32_t i = 0; i < values->count; i++) {
-        ir_push(shader, &yield->args, values->at[i]);
-        ir_push(shader, &fork->construct->body[!moving->side].last->args, ir_zero(shader, values->at[i]->type));
-        values->at[i]->replacement = ir_add_result(shader, fork, values->at[i]->type);
-        values->at[i]->replacement->depends = values->at[i]->depends;
-    }
-    for (ir_node *node = fork->next; node != moving->last_user->next; node = node->next)
-        ir_resolve_under(node);
     for (uint32_t i = 0; i < values->count; i++)
-        values->at[i]->replacement = NULL;
+        ir_push(shader, &fork->construct->body[!moving->side].last->args, ir_zero(shader, values->at[i]->type));
+    opt_yield_moved_values(shader, yield->region, values, moving->last_user->next);
 }
 
 /* Where one IF is the only user, the branch is there already. */

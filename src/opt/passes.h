@@ -77,6 +77,10 @@ bool opt_uses_array(const ir_node *node);
 /* Calls `visit` on each value from outside that the node, or anything inside it, uses. */
 void opt_each_input(ir_node *node, void (*visit)(ir_node *input, void *context), void *context);
 
+/* Makes values that have moved into the body of a new construct its results, and has the nodes after it use those, up
+ * to `end` or NULL. */
+void opt_yield_moved_values(ir_shader *shader, const ir_region *body, const ir_list *values, const ir_node *end);
+
 /* The cost of a node with its loops run through, a guess standing in for trips that are not known. */
 size_t opt_running_cost(const ir_node *node);
 /* The same, where each memo has its results already, and only what changes with every pixel counts. */

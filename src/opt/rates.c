@@ -156,15 +156,7 @@ static void wrap(gatherer *self, ir_node *top, const ir_list *values) {
     ir_node *yield = memo->construct->body[0].last;
     for (uint32_t i = 0; i < self->chosen.count; i++)
         ir_move_before(self->chosen.at[i], yield);
-    for (uint32_t i = 0; i < values->count; i++) {
-        ir_push(shader, &yield->args, values->at[i]);
-        values->at[i]->replacement = ir_add_result(shader, memo, values->at[i]->type);
-        values->at[i]->replacement->depends = values->at[i]->depends;
-    }
-    for (ir_node *node = memo->next; node; node = node->next)
-        ir_resolve_under(node);
-    for (uint32_t i = 0; i < values->count; i++)
-        values->at[i]->replacement = NULL;
+    opt_yield_moved_values(shader, yield->region, values, NULL);
 }
 
 static bool is_worth_a_memo(const gatherer *self, const ir_list *values) {
