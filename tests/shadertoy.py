@@ -214,6 +214,19 @@ class StandIns(Case):
         self.assertIn("1280x720", said)
         self.assertEqual(render(shader, "--stand-ins").pixel(0, 0), (64, 64, 0, 255))
 
+    def test_music_does_not_take_the_place_of_a_picture(self) -> None:
+        music = ("--audio", self.folder / "noise.wav")
+        support.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "anoisesrc=d=1:seed=1", music[1])
+        for shader in (
+            self.write("known.json", reading("texture", f"/media/a/{LONDON}")),
+            self.write("unknown.json", reading("texture", "/media/a/unknown")),
+            self.write("missing.glsl", toy(SHOW, '#iChannel0 "file://missing.png"')),
+            self.write("cube.glsl", toy(SHOW_AXES)),
+        ):
+            with self.subTest(shader=shader.name):
+                self.assert_fails("needs an image", shader, *music)
+                self.assertEqual(render(shader, "--stand-ins", *music), render(shader, "--stand-ins"))
+
     def test_only_a_video_moves(self) -> None:
         for kind, colour in ("video", SHOW), ("texture", SHOW), ("cubemap", SHOW_AXES):
             shader = self.write("a.json", reading(kind, "/media/a/unknown", colour))

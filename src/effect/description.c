@@ -171,6 +171,7 @@ static void read_input(reader *in, const json_t *json, nacre_input *input, effec
     };
     *detail = (effect_input){.hint = text_of(json, "hint"), .sound = SOUND_BOTH, .sound_width = SHADERTOY_SOUND_WIDTH};
     detail->substitute = stand_in_of(in, json_object_get(json, "stand_in"));
+    detail->is_named = flag_of(json, "named");
     in->effect->info.reads_keyboard |= detail->is_keyboard = flag_of(json, "keyboard");
     for (size_t face = 0; face < CUBE_FACES; face++)
         detail->faces[face] = json_string_value(json_array_get(json_object_get(json, "faces"), face));

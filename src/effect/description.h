@@ -54,6 +54,7 @@
  *                  about its mean, as 0xRRGGBB, or 0. The size of a cube map is that of a face.
  *     keyboard     true: its fallback has a column for each key code, and rows from the bottom for the keys that are
  *                  down, just pressed, toggled and, if there is a fourth, just released
+ *     named        true: the source says what it reads, as a Shadertoy export does of its channels
  *     hint?        what to add to the message when it is not given
  *     sound?       {layout, width}: it is fed from the sound, at the frame's time, with the value in R, G and B.
  *                  "spectrum" and "wave" have a row for each channel; "both" is mono, with the spectrum in the bottom

@@ -43,6 +43,7 @@ typedef struct effect_input {
     const char *faces[CUBE_FACES]; /* NULLs where the effect names none */
     stand_in substitute;
     bool is_keyboard;
+    bool is_named; /* the source says what it reads */
     sound_layout sound;
     int sound_width;
     bool is_lut; /* it takes a colour look-up table, not a picture to look at */

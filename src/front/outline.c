@@ -155,10 +155,10 @@ static json_t *input_json(front *run, outline *effect, const image_input *item) 
     json_t *fallback = shown.pixels ? fallback_json(run, effect, shown, strcmp(shape, "cube") == 0) : NULL;
     json_t *sound =
         item->sound_layout ? json_pack("{ss si}", "layout", item->sound_layout, "width", item->sound_width) : NULL;
-    return json_pack("{ss ss s{ss ss} so* ss* ss* so* so* so* sb}", "name", item->name, "shape", shape, "sampler",
+    return json_pack("{ss ss s{ss ss} so* ss* ss* so* so* so* sb sb}", "name", item->name, "shape", shape, "sampler",
                      "filter", item->sampler.filter, "wrap", item->sampler.wrap, "fallback", fallback, "file",
                      item->file, "hint", item->hint, "sound", sound, "faces", faces_json(item->faces), "stand_in",
-                     stand_in_json(&item->substitute), "keyboard", item->is_keyboard);
+                     stand_in_json(&item->substitute), "keyboard", item->is_keyboard, "named", item->is_named);
 }
 
 static json_t *buffer_json(const buffer *item) {

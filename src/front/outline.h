@@ -47,6 +47,7 @@ typedef struct image_input {
     const char *faces[6]; /* the first is NULL where there are none */
     stand_in substitute;
     bool is_keyboard;
+    bool is_named; /* the source says what it reads */
     const char *sound_layout;
     int sound_width;
     size_t index;

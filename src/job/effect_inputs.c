@@ -154,10 +154,11 @@ static bool read_child(effect_node *self, const place *entry, wire *link, nacre_
     return true;
 }
 
-/* A Shadertoy shader's text does not say which channel is meant for sound, so music takes the first that is empty. */
-static bool takes_music(const effect_node *self, const nacre_input *input) {
-    return !self->hears && self->base.job->has_sound_entries && is_required(input) &&
-           strncmp(input->name, "iChannel", strlen("iChannel")) == 0;
+/* A bare Shadertoy shader does not say which channel is meant for sound, so music takes the first that may be. */
+static bool takes_music(const effect_node *self, size_t index) {
+    const nacre_input *input = &info_of(self)->inputs[index];
+    return !self->hears && self->base.job->has_sound_entries && is_required(input) && input->shape == NACRE_SHAPE_2D &&
+           !self->loaded.effect->inputs[index].is_named && strncmp(input->name, "iChannel", strlen("iChannel")) == 0;
 }
 
 static bool wire_the_rest(effect_node *self, nacre_error *error) {
@@ -170,7 +171,7 @@ static bool wire_the_rest(effect_node *self, nacre_error *error) {
             continue;
         if (input->file && !(added.child = file_node_create(&self->base, input->file, input->sound, error)))
             return false;
-        if (input->file || takes_music(self, input))
+        if (input->file || takes_music(self, index))
             self->wires[self->wire_count++] = added;
         self->hears |= !added.child && is_wired(self, index);
     }

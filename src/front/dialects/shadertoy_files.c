@@ -172,7 +172,7 @@ static bool find_faces(front *run, place from, const char *path, const char **fa
 static image_input describe_file(front *run, const channel_lines *lines, const char *path) {
     bool has_faces = strstr(path, "{}");
     bool is_cube = has_faces || (lines->type && word_in(lines->type, "CubeMap"));
-    image_input wanted = {.shape = is_cube ? "cube" : "2d"};
+    image_input wanted = {.shape = is_cube ? "cube" : "2d", .is_named = true};
     if (word_in(extension_of(run, path), SOUND_EXTENSIONS))
         wanted = shadertoy_media_at(run, lines->where, "music", "");
     if (has_faces ? !find_faces(run, lines->where, path, wanted.faces)

@@ -140,7 +140,10 @@ image_input shadertoy_media_at(front *run, place from, const char *kind, const c
     const char *file = basename(path);
     const site_media *known = find_by_file(file);
     kind = known && word_in(kind, "texture") ? known->kind : kind;
-    image_input wanted = {.shape = word_in(kind, "cubemap") ? "cube" : word_in(kind, "volume") ? "3d" : "2d"};
+    image_input wanted = {.shape = word_in(kind, "cubemap")  ? "cube"
+                                   : word_in(kind, "volume") ? "3d"
+                                                             : "2d",
+                          .is_named = true};
     if (word_in(kind, "music musicstream mic")) {
         input_hear_sound(run, &wanted, "both", SOUND_SAMPLES);
         return wanted;
