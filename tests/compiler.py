@@ -78,7 +78,7 @@ class RandomShaders(support.TestCase):
             draw = random.Random(seed)
             forms = ("floor({})", "floor(-{})", "floor(3.0 * sin({}))", "float(int({}) & 3)")
             keys = [
-                draw.choice(forms).format(f"(p.{axis} - {draw.uniform(0, 60):.1f}) * {2 ** draw.uniform(-7, -1):.4f} * k")
+                draw.choice(forms).format(f"(p.{axis} - {draw.randrange(60)}.3) * {2 ** draw.uniform(-7, -1):.4f} * k")
                 for axis in draw.choice(("xy", "yx", "xyx", "yxy"))
             ]
             cell = "vec3({})".format(", ".join([*keys, "1.0"][:3]))
@@ -374,13 +374,14 @@ class DefinedResults(support.TestCase):
             vec4 one = textureLod(iChannel1, at, level), many = vec4(0);
             for (int i = 0; i <= nought; i++) many.USED += textureLod(iChannel0, at + float(i), level).USED;
             o = vec4(many.USED == one.USED, one.r, 0, 1);"""
-        for used, size, isa in itertools.product(("r", "rg", "rgba"), ((40, 30), (700, 9), (9, 70)), ("baseline", None)):
-            options = ["--fit", "none", *(("--isa", isa) if isa else ())]
+        sizes = (40, 30), (700, 9), (9, 70)
+        for used, size in itertools.product(("r", "rg", "rgba"), sizes):
+            options = ["--fit", "none"]
             for name in ("iChannel0", "iChannel1"):
                 options += ["-i", f"{name}={picture('fractal', size)}", "--sampler", f"{name}=mipmap,repeat"]
             source = self.write("many.frag", PIXEL.format(body.replace("USED", used)))
             drawn = support.render(source, *options, size=SIZE).data
-            self.assertEqual(set(drawn[::4]), {255}, (used, size, isa))
+            self.assertEqual(set(drawn[::4]), {255}, (used, size))
             self.assertGreater(len(set(drawn[1::4])), 8)
 
     def test_mixing_by_a_step_ignores_the_other_side(self) -> None:

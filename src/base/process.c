@@ -80,8 +80,8 @@ static int spawn(const executable *helper, int socket, int log, pid_t *child) {
         !posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO) &&
         !posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO) &&
         !posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1))
-        problem =
-            posix_spawn(child, helper->path, &actions, &attributes, (char *[]){(char *)helper->path, NULL}, environment);
+        problem = posix_spawn(child, helper->path, &actions, &attributes, (char *[]){(char *)helper->path, NULL},
+                              environment);
     free((void *)environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);

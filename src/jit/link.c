@@ -10,7 +10,7 @@ typedef struct object {
     const Elf64_Shdr *sections;
     size_t section_count;
     size_t *offsets; /* of each section in the code */
-    const Elf64_Sym *symbols, *first_global, *symbols_end;
+    const Elf64_Sym *first_global, *symbols_end;
     const char *symbol_names;
 } object;
 
@@ -64,8 +64,9 @@ static size_t find_global(const linker *self, const char *name) {
 static void relocate(const linker *self, const object *own, size_t section) {
     const Elf64_Shdr *header = &own->sections[section];
     const Elf64_Rela *entries = contents_of(own, section);
+    const Elf64_Sym *symbols = contents_of(own, header->sh_link);
     for (const Elf64_Rela *entry = entries; entry < entries + header->sh_size / sizeof *entry; entry++) {
-        const Elf64_Sym *symbol = own->symbols + ELF64_R_SYM(entry->r_info);
+        const Elf64_Sym *symbol = symbols + ELF64_R_SYM(entry->r_info);
         size_t place = own->offsets[header->sh_info] + entry->r_offset;
         size_t target = symbol->st_shndx == SHN_UNDEF ? find_global(self, own->symbol_names + symbol->st_name)
                                                       : place_of(own, symbol);
@@ -92,9 +93,9 @@ static object read_object(linker *self, const unsigned char *bytes) {
             own.offsets[i] = ROUND_UP(self->code.size, MAX_OF(section->sh_addralign, 1));
             self->code.size = own.offsets[i] + section->sh_size;
         } else if (section->sh_type == SHT_SYMTAB) {
-            own.symbols = contents_of(&own, i);
-            own.first_global = own.symbols + section->sh_info;
-            own.symbols_end = own.symbols + section->sh_size / sizeof *own.symbols;
+            const Elf64_Sym *symbols = contents_of(&own, i);
+            own.first_global = symbols + section->sh_info;
+            own.symbols_end = symbols + section->sh_size / sizeof *symbols;
             own.symbol_names = contents_of(&own, section->sh_link);
         } else if (strcmp(section_names + section->sh_name, ".debug_line") == 0) {
             self->code.dwarf_lines = contents_of(&own, i);

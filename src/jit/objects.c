@@ -76,11 +76,12 @@ static void *compile_share(void *context) {
             force_stack_frame(next);
         else if (is_kernel_or_part(next))
             LLVMSetLinkage(next, LLVMAvailableExternallyLinkage);
-    LLVMErrorRef failure = LLVMRunPasses(self->module, self->options->passes, self->machine, LLVMCreatePassBuilderOptions());
+    LLVMErrorRef failure =
+        LLVMRunPasses(self->module, self->options->passes, self->machine, LLVMCreatePassBuilderOptions());
     char *problem = failure ? LLVMGetErrorMessage(failure) : NULL;
     if (!problem && self->options->listing)
-        LLVMTargetMachineEmitToFile(self->machine, LLVMCloneModule(self->module), self->options->listing, LLVMAssemblyFile,
-                                    &problem);
+        LLVMTargetMachineEmitToFile(self->machine, LLVMCloneModule(self->module), self->options->listing,
+                                    LLVMAssemblyFile, &problem);
     if (!problem)
         LLVMTargetMachineEmitToMemoryBuffer(self->machine, self->module, LLVMObjectFile, &problem, &self->object);
     self->error = self->error ? self->error : problem;

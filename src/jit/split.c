@@ -96,7 +96,8 @@ static void describe_blocks(splitter *self) {
 /* A part starts at such a block, and ends before one. */
 static bool has_one_way_in(const splitter *self, size_t index) {
     const block *own = &self->blocks[index];
-    return own->predecessors == 1 && own->last_predecessor < index && !LLVMIsAPHINode(LLVMGetFirstInstruction(own->own));
+    return own->predecessors == 1 && own->last_predecessor < index &&
+           !LLVMIsAPHINode(LLVMGetFirstInstruction(own->own));
 }
 
 /* The block after the longest part that starts at `first`, or `first` if there is none. */
@@ -152,7 +153,8 @@ static void move_to_part(const splitter *self, size_t first, size_t end) {
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef part = add_part(self, first), go_on = LLVMConstInt(LLVMInt32TypeInContext(self->context), GO_ON, true);
     LLVMBasicBlockRef calling = start_block(self, self->kernel);
-    LLVMValueRef frame = self->frame, result = LLVMBuildCall2(builder, LLVMGlobalGetValueType(part), part, &frame, 1, "");
+    LLVMValueRef frame = self->frame,
+                 result = LLVMBuildCall2(builder, LLVMGlobalGetValueType(part), part, &frame, 1, "");
     LLVMBasicBlockRef ending = start_block(self, self->kernel);
     LLVMBuildRet(builder, result);
     LLVMMoveBasicBlockBefore(calling, self->blocks[first].own);
@@ -174,7 +176,8 @@ static void move_to_part(const splitter *self, size_t first, size_t end) {
 /* ---- Values that cross ---- */
 
 static LLVMValueRef function_of(LLVMValueRef value) {
-    return LLVMIsAArgument(value) ? LLVMGetParamParent(value) : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+    return LLVMIsAArgument(value) ? LLVMGetParamParent(value)
+                                  : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
 }
 
 static LLVMValueRef address_in_frame(const splitter *self, LLVMValueRef function, size_t offset) {

@@ -419,9 +419,9 @@ DEFINE_GRID(3)
 #define ENTER(keys, quads) runtime->cells[(keys) - 1][(quads) - 1] = serve_##keys##_##quads;
 #define EACH_SHAPE(F) F(1, 1) F(1, 2) F(1, 3) F(1, 4) F(2, 1) F(2, 2) F(2, 3) F(2, 4) F(3, 1) F(3, 2) F(3, 3) F(3, 4)
 
-    EACH_SHAPE(DEFINE)
+EACH_SHAPE(DEFINE)
 
-        void FOR_ISA(runtime_add_cells)(kernel_runtime *runtime) {
+void FOR_ISA(runtime_add_cells)(kernel_runtime *runtime) {
     EACH_SHAPE(ENTER)
     runtime->grids[0] = list_grid_1;
     runtime->grids[1] = list_grid_2;
