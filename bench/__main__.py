@@ -198,6 +198,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, help="for --sample; default: a fresh draw")
     parser.add_argument("--all", action="store_true", help="list every shader of a set, not only the worst")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--rounds", type=int, default=1, metavar="N", help="compare N times, and keep the fastest")
     parser.add_argument("--archive", type=Path, metavar="FOLDER", help="of Shadertoy exports, for `liked`")
     parser.add_argument("--isa", help="passed to Nacre")
     parser.add_argument("--tuning", help="passed to Nacre")
@@ -210,7 +211,7 @@ def main() -> None:
     mesas = [Mesa(), *([Mesa(arguments.mesa)] if arguments.mesa.exists() else [])]
     passed = {"--isa": arguments.isa, "--tuning": arguments.tuning}
     options: list[Argument] = [f"{name}={value}" for name, value in passed.items() if value]
-    bench = Bench(mesas, arguments.threads, arguments.only, options, arguments.archive)
+    bench = Bench(mesas, arguments.threads, arguments.only, options, arguments.archive, arguments.rounds)
     print(f"{bench.threads} threads; the faster of: {', '.join(mesa.version() for mesa in mesas)}.")
     print("Frames are medians. First frames include compiling, with both caches off.")
     for part in arguments.parts or [*PARTS, *sets.SETS]:

@@ -6,7 +6,7 @@ import json
 import resource
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +31,11 @@ class Comparison:
         return self.theirs.first_frame_ms / self.ours.first_frame_ms
 
 
+def fastest(timings: Sequence[Timing]) -> Timing:
+    """For each figure apart."""
+    return Timing(min(each.first_frame_ms for each in timings), min(each.frame_ms for each in timings))
+
+
 @dataclass(frozen=True)
 class Bench:
     mesas: list[Mesa]
@@ -38,6 +43,7 @@ class Bench:
     only: str
     options: list[Argument]  # for every run of Nacre
     archive: Path | None = None  # of Shadertoy exports
+    rounds: int = 1  # of each comparison with llvmpipe
 
     def chosen(self, scenes: Iterable[Scene]) -> list[Scene]:
         return [scene for scene in scenes if fnmatch.fnmatch(scene.name, self.only)]
@@ -49,12 +55,14 @@ class Bench:
         return Timing(report["first_frame_ms"], report["frame_ms"])
 
     def llvmpipe(self, scene: Scene, frames: int) -> Timing:
-        """The better of the installed versions, for each figure apart."""
-        timings = [mesa.measure(scene, self.threads, frames) for mesa in self.mesas]
-        return Timing(min(each.first_frame_ms for each in timings), min(each.frame_ms for each in timings))
+        """The better of the installed versions."""
+        return fastest([mesa.measure(scene, self.threads, frames) for mesa in self.mesas])
 
     def compare(self, scene: Scene, frames: int, *options: Argument) -> Comparison:
-        return Comparison(scene.name, self.nacre(scene, frames, *options), self.llvmpipe(scene, frames))
+        """The two take turns, so that a busy spell of the machine does not fall on one of them alone."""
+        rounds = [(self.nacre(scene, frames, *options), self.llvmpipe(scene, frames)) for _ in range(self.rounds)]
+        ours, theirs = zip(*rounds)
+        return Comparison(scene.name, fastest(ours), fastest(theirs))
 
 
 def median_ms(work: Callable[[], object], runs: int) -> float:
