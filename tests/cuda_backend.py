@@ -12,7 +12,7 @@ from pathlib import Path
 
 import large_shaders
 import support
-from compiler import PIXEL, seeds
+from compiler_case import PIXEL
 from cuda_support import DOUBLE, assemble, driver_environment, float_frames
 from footage import SHADERS
 from random_shaders import random_shader
@@ -79,7 +79,7 @@ class SameBytes(CudaCase):
             self.assert_same(self.shader(body), size=(64, len(operations)))
 
     def test_random_shaders(self) -> None:
-        for seed in seeds("0:9"):
+        for seed in support.seeds("0:9"):
             sampler = ("linear,clamp", "mipmap,repeat", "linear,mirror")[seed % 3]
             inputs = ("-i", f"picture={picture('fractal', (40, 30))}", "--sampler", f"picture={sampler}")
             tuning = ("validate", "no-flatten,no-rates", "no-hoist,no-unroll", "validate")[seed % 4]

@@ -3,12 +3,12 @@ files and pipes, and from any starting point. NACRE_SEEDS=100:200 tries other fi
 
 import array
 import itertools
-import os
 import random
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
+import support
 from footage import SAMPLE_RATE, MediaCase, Reading, click_track, clicks, ffmpeg, read_media
 from support import Argument
 
@@ -173,7 +173,7 @@ class Films(MediaCase):
             self.assertTrue(answer == sound[8 * first : 8 * (first + 9000)], f"the sound from sample {first}")
 
     def test_every_frame_and_click_comes_back(self) -> None:
-        for seed in range(*map(int, os.environ.get("NACRE_SEEDS", "0:33").split(":"))):
+        for seed in support.seeds("0:33"):
             maker = Maker(seed)
             with self.subTest(f"{seed}: {maker}"):
                 film = maker.film(self.folder)

@@ -13,7 +13,8 @@ if has_media and has_cpu
   script_tests += ['filters', 'gallery', 'luts', 'sprite_sheets']
   script_tests += ['clock', 'color_lists', 'unity']
   script_tests += ['debugging', 'shadertoy', 'job_files', 'job_history', 'jobs']
-  script_tests += ['command', 'compiler', 'effects_test', 'documentation', 'hosts', 'join', 'media_colour', 'media_input', 'media_levels', 'media_timing', 'media_output', 'media_pictures', 'media_sound', 'media_streams'] + (has_player ? ['player'] : [])
+  script_tests += ['compiler', 'defined_results', 'large_kernels', 'optimiser']
+  script_tests += ['command', 'effects_test', 'documentation', 'hosts', 'join', 'media_colour', 'media_input', 'media_levels', 'media_timing', 'media_output', 'media_pictures', 'media_sound', 'media_streams'] + (has_player ? ['player'] : [])
 endif
 if has_media and has_cpu and has_gpu
   script_tests += ['gpu', 'limits', 'generators']

@@ -43,6 +43,11 @@ def nacre(*arguments: Argument, **options: Any) -> "subprocess.CompletedProcess[
     return run(NACRE, *arguments, **options)
 
 
+def seeds(usual: str) -> range:
+    """The seeds of a property test, as FIRST:END. NACRE_SEEDS names others."""
+    return range(*map(int, os.environ.get("NACRE_SEEDS", usual).split(":")))
+
+
 def eventually(condition: Callable[[], Result], seconds: float = 30) -> Result:
     """Waits for a true result."""
     deadline = time.monotonic() + seconds

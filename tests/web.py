@@ -1,7 +1,6 @@
 """Exported pages, in Chromium."""
 
 import gzip
-import os
 import re
 
 import hosts
@@ -54,7 +53,7 @@ class Page(PageTest):
     def test_minified_random_shaders_keep_every_bit(self) -> None:
         given: list[Argument] = ["-i", picture("smooth", (16, 16)), "--fit", "none"]
         browser.emulate((32, 16))
-        for seed in range(*map(int, os.environ.get("NACRE_SEEDS", "0:3").split(":"))):
+        for seed in support.seeds("0:3"):
             with self.subTest(seed):
                 shader = self.write("a.frag", random_shader(seed, exact=True))
                 self.open(shader, *given, "--bare", time=0)
